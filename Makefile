@@ -1,0 +1,55 @@
+# Sets up the conda-forge environments under .deps/ and drives CMake.
+# Packagers can skip this file and run CMake against their own libraries.
+
+PREFIX ?= /usr/local
+ENV := $(CURDIR)/.deps/env
+CMAKE := "$(ENV)/bin/cmake"
+CONFIGURE := $(CMAKE) -S . -G Ninja -DCMAKE_MAKE_PROGRAM="$(ENV)/bin/ninja" \
+	-DCMAKE_PREFIX_PATH="$(ENV)" -DVERNIER_WERROR=ON --log-level=WARNING
+
+# Tests run on the packaged software GPU, so that every machine gives the same pictures.
+SOFTWARE_GPU := VK_DRIVER_FILES="$(ENV)/share/vulkan/icd.d/lvp_icd.$(shell uname -m).json"
+CTEST := $(SOFTWARE_GPU) "$(ENV)/bin/ctest" --output-on-failure --parallel 2 --test-dir
+
+.PHONY: all demo test sanitize lint format bench install clean
+
+all: build/build.ninja
+	$(CMAKE) --build build
+
+demo: all
+	scripts/demo.sh build
+
+test: all
+	$(CTEST) build
+
+sanitize: build-sanitize/build.ninja
+	$(CMAKE) --build build-sanitize
+	$(CTEST) build-sanitize
+
+lint: all .deps/lint/ready
+	PATH="$(CURDIR)/.deps/lint/bin:$$PATH" scripts/lint.sh
+
+format: .deps/lint/ready
+	git ls-files -co --exclude-standard '*.c' '*.h' | xargs .deps/lint/bin/clang-format -i
+
+bench: all .deps/bench/ready
+	.deps/bench/bin/python bench/run.py build $(BENCH_FLAGS)
+
+install: all
+	$(CMAKE) --install build --prefix "$(PREFIX)"
+
+clean:
+	rm -rf build build-sanitize
+
+build/build.ninja: | .deps/env/ready
+	$(CONFIGURE) -B build -DCMAKE_BUILD_TYPE=Release
+
+build-sanitize/build.ninja: | .deps/env/ready
+	$(CONFIGURE) -B build-sanitize -DCMAKE_BUILD_TYPE=None -DVERNIER_SANITIZE=ON
+
+.deps/env/ready: environment.yml
+.deps/lint/ready: .ci/environment.yml
+.deps/bench/ready: bench/environment.yml
+.deps/env/ready .deps/lint/ready .deps/bench/ready:
+	scripts/create-env.sh $^ "$(CURDIR)/$(@D)"
+	touch $@

@@ -1,0 +1,48 @@
+/* One run of a command: its flags, its scene, its GPU and its result. */
+#ifndef CLI_JOB_H
+#define CLI_JOB_H
+
+#include "options.h"
+#include "progress.h"
+#include "report.h"
+
+typedef struct {
+    options flags;
+    report out;
+    progress_bar bar;
+    vn_scene *scene;
+    vn_load_result pose; /* from the last scene file that has one */
+    vn_device *device;
+    vn_renderer *renderer;
+    vn_draw_options draw;
+    bool misused;      /* the failure is bad usage */
+    bool check_failed; /* the result stands, with exit status 3 */
+    vn_error err;
+} job;
+
+typedef vn_status command(job *run);
+command run_info, run_render, run_pick, run_select, run_witness;
+
+vn_status misuse(job *run, const char *message);
+
+/* inputs.c */
+vn_load_options load_options(job *run, const char *path);
+vn_status load_input(job *run, const char *path, vn_load_result *result);
+/* Loads every input, then hides, isolates and highlights. */
+vn_status load_inputs(job *run);
+/* Refuses an output that is one of the inputs. NULL passes. */
+vn_status check_output(job *run, const char *path);
+/* "model", its number among the inputs' models, and "object", the source name. */
+vn_status put_source(job *run, vn_object object);
+
+/* view.c */
+vn_status set_clipping(job *run);
+/* Loads the inputs and sets up clipping, camera and `draw`. */
+vn_status set_view(job *run);
+vn_status set_camera(job *run);
+vn_status open_device(job *run);
+vn_status open_renderer(job *run);
+/* "adapter", "driver", "backend" and "software". */
+vn_status put_adapter(job *run);
+
+#endif

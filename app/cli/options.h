@@ -1,0 +1,77 @@
+/* The command line, parsed. */
+#ifndef CLI_OPTIONS_H
+#define CLI_OPTIONS_H
+
+#include <vernier/io.h>
+#include <vernier/render.h>
+
+#include <stdio.h>
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+enum { EXIT_FAILED = 1, EXIT_USAGE = 2, EXIT_CHECK = 3 };
+
+/* Groups of flags. A command lists those that it takes. */
+enum {
+    FLAGS_COMMON = 1 << 0,
+    FLAGS_INPUT = 1 << 1,
+    FLAGS_FILTER = 1 << 2,
+    FLAGS_CLIP = 1 << 3,
+    FLAGS_CAMERA = 1 << 4,
+    FLAGS_GPU = 1 << 5,
+    FLAGS_OUTPUT = 1 << 6,
+    FLAGS_RENDER = 1 << 7,
+    FLAGS_PICK = 1 << 8,
+    FLAGS_SELECT = 1 << 9,
+    FLAGS_INFO = 1 << 10,
+    FLAGS_VIEW = FLAGS_INPUT | FLAGS_FILTER | FLAGS_CLIP | FLAGS_CAMERA | FLAGS_GPU
+};
+
+/* The values of a repeatable flag. They point into argv. */
+typedef struct {
+    const char **items;
+    size_t count;
+} text_list;
+
+typedef struct {
+    bool given;
+    vn_pos value;
+} optional_pos;
+
+/* Zero means that a flag was not given. */
+typedef struct {
+    text_list inputs, hide, isolate, highlight, pixels, sections;
+    bool help, json, quiet, y_up, keep_remote, allow_outside, shadows, unlit, no_gizmos, software,
+        snap, objects;
+    const char *columns, *output, *id_output;
+    double unit, fov, ortho, near_distance, point_size, threads;
+    optional_pos translate, eye, target;
+    double up[3], sun[3];
+    uint32_t size[2];
+    uint32_t samples, point_colors, method, view; /* one more than the choice's place in its list */
+    uint32_t background;                          /* 0x1RRGGBB */
+    bool has_rect, has_crop;
+    uint32_t rect[4];
+    vn_crop crop;
+    double crop_turn;
+} options;
+
+/* Failures are bad usage. Free the options either way. */
+vn_status parse_options(int count, char **arguments, unsigned groups, options *out, vn_error *err);
+void free_options(options *parsed);
+void print_flags(FILE *stream, unsigned groups);
+
+/* For the values of --pixel and --section, which parse_options has checked. */
+bool parse_pixel(const char *text, uint32_t pixel[2]);
+vn_status parse_section(const char *text, vn_section *out, vn_error *err);
+
+vn_status fail(vn_error *err, vn_status status, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        vn_status tried = (call);                                                                  \
+        if (tried != VN_OK)                                                                        \
+            return tried;                                                                          \
+    } while (0)
+
+#endif

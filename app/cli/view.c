@@ -1,0 +1,122 @@
+/* The view flags, applied over whatever a scene file set. */
+#include "job.h"
+
+#include <math.h>
+#include <string.h>
+
+static vn_status set_crop(job *run)
+{
+    vn_crop crop = run->flags.crop;
+    double angle = run->flags.crop_turn * M_PI / 180, c = cos(angle), s = sin(angle),
+           x = crop.size[0] / 2, y = crop.size[1] / 2;
+    memcpy(crop.rotation, (double[]){c, -s, 0, s, c, 0, 0, 0, 1}, sizeof crop.rotation);
+    TRY(vn_pos_offset(&crop.corner, (double[]){x - (c * x - s * y), y - (s * x + c * y), 0},
+                      &run->err));
+    return vn_scene_set_crop(run->scene, &crop, &run->err);
+}
+
+vn_status set_clipping(job *run)
+{
+    const text_list *given = &run->flags.sections;
+    vn_section sections[VN_MAX_SECTIONS];
+    for (size_t i = 0; i < given->count; i++)
+        TRY(parse_section(given->items[i], &sections[i], &run->err));
+    if (given->count)
+        TRY(vn_scene_set_sections(run->scene, sections, given->count, &run->err));
+    return run->flags.has_crop ? set_crop(run) : VN_OK;
+}
+
+static bool is_zero(const double v[3])
+{
+    return v[0] == 0 && v[1] == 0 && v[2] == 0;
+}
+
+static vn_status set_pose(job *run)
+{
+    static const double directions[][3] = {{0, 0, 0}, {0, 0, -1}, {0, -1, 0},
+                                           {0, 1, 0}, {-1, 0, 0}, {1, 0, 0}};
+    const options *o = &run->flags;
+    const vn_load_result *file = o->view ? &(vn_load_result){0} : &run->pose;
+    vn_fit_options fit = VN_INIT(vn_fit_options, .keep_height = true,
+                                 .eye = o->eye.given    ? &o->eye.value
+                                        : file->has_eye ? &file->eye
+                                                        : NULL,
+                                 .target = o->target.given    ? &o->target.value
+                                           : file->has_target ? &file->target
+                                                              : NULL);
+    memcpy(fit.up, is_zero(o->up) ? file->up : o->up, sizeof fit.up);
+    memcpy(fit.direction, directions[o->view], sizeof fit.direction);
+    if (!fit.eye || !fit.target)
+        return vn_scene_fit(run->scene, &fit, &run->err);
+    vn_camera_look_at(vn_scene_camera(run->scene), fit.eye, fit.target,
+                      is_zero(fit.up) ? NULL : fit.up);
+    return VN_OK;
+}
+
+vn_status set_camera(job *run)
+{
+    const options *o = &run->flags;
+    vn_camera *camera = vn_scene_camera(run->scene);
+    if (o->size[0])
+        vn_camera_set_viewport(camera, o->size[0], o->size[1]);
+    if (o->fov > 0)
+        vn_camera_set_perspective(camera, o->fov);
+    if (o->ortho > 0)
+        vn_camera_set_orthographic(camera, o->ortho);
+    if (o->near_distance > 0)
+        vn_camera_set_near(camera, o->near_distance);
+    TRY(set_pose(run));
+
+    vn_eye_frame frame;
+    TRY(vn_camera_frame(camera, &frame, &run->err));
+    if (frame.scrubbed & VN_SCRUBBED_TARGET)
+        TRY(vn_scene_add_warning(
+            run->scene, "the eye is at the target, so the camera looks along +Y", &run->err));
+    if (frame.scrubbed & VN_SCRUBBED_UP)
+        TRY(vn_scene_add_warning(
+            run->scene, "the up vector lies along the view, so +Z is up, or else +Y", &run->err));
+    if (frame.scrubbed & (VN_SCRUBBED_LENS | VN_SCRUBBED_NEAR))
+        TRY(vn_scene_add_warning(
+            run->scene, "a lens or near plane below 1e-12 is replaced by its default", &run->err));
+
+    run->draw = VN_INIT(
+        vn_draw_options, .samples = o->samples == 1 ? 1 : 4, .background = o->background & 0xffffff,
+        .point_colors = o->point_colors ? o->point_colors - 1 : 0,
+        .point_size = fmin(o->point_size, 64),
+        .flags = (o->shadows ? VN_DRAW_SHADOWS : 0U) | (o->unlit ? VN_DRAW_UNLIT : 0U) |
+                 (o->background ? VN_DRAW_PLAIN_BACKGROUND : 0U) |
+                 (o->no_gizmos ? VN_DRAW_NO_GIZMOS : 0U),
+        .progress = progress_start(&run->bar, "preparing", "the scene"));
+    memcpy(run->draw.sun, o->sun, sizeof o->sun);
+    return VN_OK;
+}
+
+vn_status set_view(job *run)
+{
+    TRY(load_inputs(run));
+    TRY(set_clipping(run));
+    return set_camera(run);
+}
+
+vn_status open_device(job *run)
+{
+    return vn_device_create(&VN_INIT(vn_device_options, .software = run->flags.software),
+                            &run->device, &run->err);
+}
+
+vn_status open_renderer(job *run)
+{
+    TRY(open_device(run));
+    return vn_renderer_create(run->device, run->scene, &run->renderer, &run->err);
+}
+
+vn_status put_adapter(job *run)
+{
+    vn_device_info info = {.struct_size = sizeof info};
+    TRY(vn_device_get_info(run->device, &info, &run->err));
+    put_text(&run->out, "adapter", info.adapter);
+    put_text(&run->out, "driver", info.driver);
+    put_text(&run->out, "backend", info.backend);
+    put_flag(&run->out, "software", info.software);
+    return VN_OK;
+}

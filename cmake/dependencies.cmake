@@ -1,0 +1,33 @@
+# Finds each library by its header and its name, which works alike for conda-forge's packages and
+# for a distribution's. The target is dependency::NAME.
+function(vernier_dependency name header library)
+    find_path(${name}_INCLUDE_DIR "${header}" PATH_SUFFIXES ${ARGN} REQUIRED)
+    find_library(${name}_LIBRARY "${library}" REQUIRED)
+    add_library(dependency::${name} SHARED IMPORTED)
+    set_target_properties(dependency::${name} PROPERTIES
+        IMPORTED_LOCATION "${${name}_LIBRARY}"
+        INTERFACE_INCLUDE_DIRECTORIES "${${name}_INCLUDE_DIR}")
+endfunction()
+
+find_package(Threads REQUIRED)
+vernier_dependency(wgpu wgpu.h wgpu_native webgpu)
+set_target_properties(dependency::wgpu PROPERTIES IMPORTED_NO_SONAME ON)
+vernier_dependency(freetype ft2build.h freetype freetype2)
+vernier_dependency(expat expat.h expat)
+vernier_dependency(jansson jansson.h jansson)
+vernier_dependency(laszip laszip/laszip_api.h laszip)
+vernier_dependency(png png.h png)
+vernier_dependency(turbojpeg turbojpeg.h turbojpeg)
+vernier_dependency(meshoptimizer meshoptimizer.h meshoptimizer)
+if(VERNIER_GEO)
+    vernier_dependency(proj proj.h proj)
+endif()
+find_file(VERNIER_FONT NAMES OpenSans-SemiBold.ttf OpenSans-Semibold.ttf
+    PATHS /usr/share PATH_SUFFIXES fonts fonts/truetype/open-sans
+    DOC "The TrueType font that is compiled in for labels" REQUIRED)
+
+# Where GNU libiconv's header hides the C library's, its library must be linked too.
+find_library(iconv_LIBRARY iconv)
+if(NOT iconv_LIBRARY)
+    set(iconv_LIBRARY "")
+endif()

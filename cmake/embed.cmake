@@ -1,0 +1,18 @@
+# Run as a script: writes OUTPUT.c and OUTPUT.h, with each of FILES as a NUL-terminated array that
+# is named after the file, and FONT as vn_font_ttf.
+set(header "#include <stddef.h>\n")
+set(source "#include \"embedded.h\"\n")
+foreach(path IN LISTS FILES FONT)
+    get_filename_component(name "${path}" NAME)
+    string(MAKE_C_IDENTIFIER "vn_${name}" name)
+    if(path STREQUAL FONT)
+        set(name vn_font_ttf)
+    endif()
+    file(READ "${path}" bytes HEX)
+    string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${bytes}")
+    string(APPEND header "extern const char ${name}[];\nextern const size_t ${name}_size;\n")
+    string(APPEND source "const char ${name}[] = {${bytes}0};\n")
+    string(APPEND source "const size_t ${name}_size = sizeof ${name} - 1;\n")
+endforeach()
+file(WRITE "${OUTPUT}.c" "${source}")
+file(CONFIGURE OUTPUT "${OUTPUT}.h" CONTENT "${header}")

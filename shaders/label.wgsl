@@ -1,0 +1,20 @@
+// Text and symbols: a piece of the model's atlas, pinned to the pixel that holds its anchor.
+
+struct Fragment {
+    @builtin(position) clip: vec4f,
+    @location(0) texel: vec2f,
+}
+
+@vertex
+fn vertex_detailed(placed: Placed, @location(5) position: vec3f, details: Details) -> Fragment {
+    let anchor = place(position, placed);
+    if is_clipped(anchor) || dot(view.frustum[4], vec4f(anchor, 1.0)) > 0.0 {
+        return Fragment(vec4f(0.0, 0.0, -1.0, 1.0), vec2f());
+    }
+    return Fragment(from_pixel(floor(to_pixel(to_clip(anchor))) + details.normal.xy, 1.0), details.uv);
+}
+
+@fragment
+fn fragment_color(in: Fragment) -> @location(0) vec4f {
+    return textureLoad(color_map, vec2u(in.texel), 0);
+}

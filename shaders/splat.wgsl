@@ -1,0 +1,179 @@
+// Points, rasterised in compute passes. The first finds each pixel's depth and the second its
+// colour; for picks a third finds the point. Ties go to the greater colour word and then to the
+// first point, so the result does not depend on the order in which threads run.
+
+struct Chunk {
+    whole: vec3u, // its lowest corner in the model, 32.32
+    first: u32,   // in the page
+    fraction: vec3u,
+    count: u32,
+    step: vec3f,
+    object: u32,
+    size: vec3f,
+    spacing: f32,
+    corner: vec3f, // about the model's lowest corner, for the height ramp
+    pixels: f32,   // 0: from the spacing
+    serial: u32,   // of its first point, in the model
+    by_height: u32,
+    unused: vec2u,
+}
+
+// A chunk as the current view has it.
+struct Splatting {
+    high: vec3f,
+    count: u32, // 0: culled
+    low: vec3f,
+    flags: u32,
+    pixels: f32, // 0: from each point's distance
+    unused: array<u32, 3>,
+}
+
+@group(2) @binding(0) var<storage> chunks: array<Chunk>;
+@group(2) @binding(1) var<storage> objects: array<u32>;
+@group(2) @binding(2) var<storage> offsets: array<vec2u>; // three times 21 bits
+@group(2) @binding(3) var<storage> colors: array<u32>;
+@group(2) @binding(4) var<storage, read_write> splattings: array<Splatting>;
+@group(3) @binding(0) var<storage, read_write> depths: array<atomic<u32>>;
+@group(3) @binding(1) var<storage, read_write> words: array<atomic<u32>>;
+@group(3) @binding(2) var<storage, read_write> winners: array<atomic<u32>>; // inverted; 0: none
+
+const THREADS = 64u;
+const ROW = 32768u; // workgroups in a row of the dispatch
+const FIND_DEPTH = 0u;
+const FIND_COLOR = 1u;
+const FIND_WINNER = 2u;
+
+fn automatic_size(spacing: f32, w: f32) -> f32 {
+    let overlap = 1.5; // closes the gaps of an irregular scan
+    let most = select(9.0, 24.0, view.shadow != 0u);
+    return clamp(round(spacing * overlap * view.pixels_per_metre / max(w, 1e-30)), 1.0, most);
+}
+
+@compute @workgroup_size(THREADS)
+fn cull(@builtin(global_invocation_id) thread: vec3u) {
+    if thread.x >= arrayLength(&chunks) {
+        return;
+    }
+    let chunk = chunks[thread.x];
+    let lanes = lanes_of(Fixed(chunk.whole, chunk.fraction), view.eye);
+    let centre = relative_to_eye(chunk.size / 2.0, lanes, view.eye);
+    let flags = objects[chunk.object];
+    let skipped = (flags & OBJECT_HIDDEN) != 0u || is_culled(centre, chunk.size / 2.0);
+
+    var pixels = select(select(chunk.pixels, view.point_size, view.point_size > 0.0), 0.0, view.shadow != 0u);
+    let w_row = transpose(view.clip_from_relative)[3];
+    let nearest = dot(w_row, vec4f(centre, 1.0)) - dot(abs(w_row.xyz), chunk.size / 2.0) * view.eye.scale;
+    if pixels == 0.0 && automatic_size(chunk.spacing, nearest) == 1.0 {
+        pixels = 1.0;
+    }
+    splattings[thread.x] = Splatting(lanes.high, select(chunk.count, 0u, skipped), lanes.low, flags, pixels, array<u32, 3>());
+}
+
+// 24 bits of sRGB or of height, and the flags that merge.wgsl knows.
+fn color_word(chunk: Chunk, flags: u32, point: u32, local: vec3f) -> u32 {
+    let highlighted = u32((flags & OBJECT_HIGHLIGHTED) != 0u) << 25u;
+    if chunk.by_height != 0u {
+        let height = saturate(dot(view.heights, vec4f(chunk.corner + local, 1.0)));
+        return highlighted | (1u << 24u) | u32(height * 65535.0);
+    }
+    return highlighted | (colors[chunk.first + point] & 0xffffffu);
+}
+
+fn touch(job: u32, pixel: u32, depth: u32, chunk: Chunk, flags: u32, point: u32, local: vec3f) {
+    let known = atomicLoad(&depths[pixel]);
+    if job == FIND_DEPTH {
+        if depth > known {
+            atomicMax(&depths[pixel], depth);
+        }
+    } else if depth == known {
+        let word = color_word(chunk, flags, point, local);
+        if job == FIND_COLOR {
+            atomicMax(&words[pixel], word);
+        } else if word == atomicLoad(&words[pixel]) {
+            atomicMax(&winners[pixel], ~(view.first_point + chunk.serial + point));
+        }
+    }
+}
+
+fn local_position(chunk: Chunk, point: u32) -> vec3f {
+    let packed = offsets[chunk.first + point];
+    let steps = vec3u(packed.x, (packed.x >> 21u) | (packed.y << 11u), packed.y >> 10u) & vec3u(0x1fffffu);
+    return vec3f(bitcast<vec3i>(steps)) * chunk.step;
+}
+
+// Every operation is fenced, so that each pass arrives at the very same bits.
+fn project(relative: vec3f) -> vec4f {
+    let m = view.clip_from_relative;
+    let zero = vec4u(view.eye.zero);
+    let x = bitcast<vec4f>(bitcast<vec4u>(fma(m[0], vec4f(relative.x), m[3])) ^ zero);
+    let xy = bitcast<vec4f>(bitcast<vec4u>(fma(m[1], vec4f(relative.y), x)) ^ zero);
+    return fma(m[2], vec4f(relative.z), xy);
+}
+
+fn splat(job: u32, group: vec3u, thread: u32) {
+    let index = group.y * ROW + group.x;
+    if index >= arrayLength(&chunks) {
+        return;
+    }
+    let state = splattings[index];
+    let chunk = chunks[index];
+    let lanes = Lanes(state.high, state.low);
+    let size = vec2i(view.size);
+    if state.pixels == 1.0 {
+        for (var point = thread; point < state.count; point += THREADS) {
+            let local = local_position(chunk, point);
+            let relative = relative_to_eye(local, lanes, view.eye);
+            let clip = project(relative);
+            let at = to_pixel(clip);
+            if clip.z <= clip.w && clip.z > 0.0 && all(at >= vec2f()) && all(at < view.size) && !is_clipped(relative) {
+                let pixel = vec2i(at);
+                touch(job, u32(pixel.y * size.x + pixel.x), depth_bits(clip, 1.0), chunk, state.flags, point, local);
+            }
+        }
+        return;
+    }
+    for (var point = thread; point < state.count; point += THREADS) {
+        let local = local_position(chunk, point);
+        let relative = relative_to_eye(local, lanes, view.eye);
+        let clip = project(relative);
+        let at = to_pixel(clip);
+        if clip.z > clip.w || clip.z <= 0.0 || any(abs(at) > vec2f(1e6)) || is_clipped(relative) {
+            continue;
+        }
+        let width = select(state.pixels, automatic_size(chunk.spacing, clip.w), state.pixels == 0.0);
+        let depth = depth_bits(clip, width);
+        let corner = vec2i(floor(at - width / 2.0 + 0.5));
+        let first = max(corner, vec2i());
+        let past = min(corner + i32(width), size);
+        let radius = select(width, width / 2.0, width >= 4.0); // small splats stay square
+        for (var y = first.y; y < past.y; y++) {
+            for (var x = first.x; x < past.x; x++) {
+                let offset = vec2f(vec2i(x, y)) + 0.5 - at;
+                if dot(offset, offset) <= radius * radius {
+                    touch(job, u32(y * size.x + x), depth, chunk, state.flags, point, local);
+                }
+            }
+        }
+    }
+}
+
+// In a shadow map a splat stands back by its own width, or a slope of points would shade itself.
+fn depth_bits(clip: vec4f, width: f32) -> u32 {
+    let setback = f32(view.shadow) * view.depth_per_pixel.y * (width + 2.0);
+    return bitcast<u32>(max(clip.z / clip.w - setback, 1e-37));
+}
+
+@compute @workgroup_size(THREADS)
+fn find_depth(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+    splat(FIND_DEPTH, group, thread);
+}
+
+@compute @workgroup_size(THREADS)
+fn find_color(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+    splat(FIND_COLOR, group, thread);
+}
+
+@compute @workgroup_size(THREADS)
+fn find_winner(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+    splat(FIND_WINNER, group, thread);
+}

@@ -1,0 +1,29 @@
+/* Small helpers for UTF-8 text. */
+#ifndef VN_BASE_TEXT_H
+#define VN_BASE_TEXT_H
+
+#include <stdint.h>
+
+enum { VN_REPLACEMENT_CHARACTER = 0xfffd };
+
+/* Steps over one character of a string that is not at its end. A stray byte is U+FFFD. */
+static inline uint32_t vn_utf8_next(const char **text)
+{
+    static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
+    const unsigned char *at = (const unsigned char *)(*text)++;
+    if (*at < 0x80)
+        return *at;
+    int more = *at >= 0xf0 ? 3 : *at >= 0xe0 ? 2 : 1;
+    uint32_t code = *at & (0x7fU >> more);
+    for (int i = 1; i <= more; i++) {
+        if ((at[i] & 0xc0) != 0x80)
+            return VN_REPLACEMENT_CHARACTER;
+        code = code << 6 | (at[i] & 0x3fU);
+    }
+    if (*at < 0xc0 || code < least[more] || code > 0x10ffff || (code >= 0xd800 && code < 0xe000))
+        return VN_REPLACEMENT_CHARACTER;
+    *text += more;
+    return code;
+}
+
+#endif

@@ -1,0 +1,102 @@
+/* The C twins of the WGSL structs. Each is a list of FIELD(type, name, dimensions), so that a test
+   can hold every offset against the shaders. */
+#ifndef VN_GPU_LAYOUTS_H
+#define VN_GPU_LAYOUTS_H
+
+#include <stdint.h>
+
+/* clang-format off */
+#define VN_FIELDS_Eye(FIELD) \
+    FIELD(uint32_t, whole, [3])    FIELD(uint32_t, zero, ) \
+    FIELD(uint32_t, fraction, [3]) FIELD(float, scale, ) \
+    FIELD(float, low, [3])         FIELD(uint32_t, unused, )
+
+#define VN_FIELDS_View(FIELD) \
+    FIELD(vn_gpu_eye, eye, ) \
+    FIELD(float, clip_from_relative, [4][4]) \
+    FIELD(float, frame_from_relative, [4][4]) \
+    FIELD(float, frustum, [5][4]) \
+    FIELD(float, planes, [16][4]) \
+    FIELD(float, heights, [4]) \
+    FIELD(float, size, [2])          FIELD(float, depth_per_pixel, [2]) \
+    FIELD(uint32_t, plane_count, )   FIELD(uint32_t, model, ) \
+    FIELD(uint32_t, first_point, )   FIELD(uint32_t, first_ramp, ) \
+    FIELD(float, pixels_per_metre, ) FIELD(float, point_size, ) \
+    FIELD(uint32_t, shadow, )        FIELD(uint32_t, unused, )
+
+#define VN_FIELDS_Frame(FIELD) \
+    FIELD(float, cascades, [4][4][4]) \
+    FIELD(float, texels, [4]) \
+    FIELD(float, right, [4]) FIELD(float, up, [4]) FIELD(float, forward, [4]) \
+    FIELD(float, sun, [4]) \
+    FIELD(float, size, [2])  FIELD(float, near, )  FIELD(float, depth_range, )
+
+#define VN_FIELDS_Slot(FIELD) \
+    FIELD(uint32_t, whole, [3])    FIELD(uint32_t, object, ) \
+    FIELD(uint32_t, fraction, [3]) FIELD(uint32_t, serial, ) \
+    FIELD(float, half_size, [3])   FIELD(uint32_t, unused, ) \
+    FIELD(float, linear, [3][4])
+
+#define VN_FIELDS_Draw(FIELD) \
+    FIELD(uint32_t, first_slot, )  FIELD(uint32_t, slot_count, ) \
+    FIELD(uint32_t, first_index, ) FIELD(uint32_t, index_count, )
+
+#define VN_FIELDS_Drawn(FIELD) \
+    FIELD(float, high, [3]) FIELD(uint32_t, slot, ) \
+    FIELD(float, low, [3])  FIELD(uint32_t, flags, ) \
+    FIELD(float, ramp, [4])
+
+#define VN_FIELDS_Attributes(FIELD) \
+    FIELD(float, normal, [3]) FIELD(float, uv, [2]) FIELD(uint32_t, color, )
+
+#define VN_FIELDS_Material(FIELD) \
+    FIELD(float, color, [4]) \
+    FIELD(float, emissive, [3])  FIELD(float, metallic, ) \
+    FIELD(float, uv_rows, [8][4]) \
+    FIELD(float, roughness, )    FIELD(float, normal_scale, ) \
+    FIELD(float, alpha_cutoff, ) FIELD(float, pixels, )
+
+#define VN_FIELDS_Chunk(FIELD) \
+    FIELD(uint32_t, whole, [3])    FIELD(uint32_t, first, ) \
+    FIELD(uint32_t, fraction, [3]) FIELD(uint32_t, count, ) \
+    FIELD(float, step, [3])        FIELD(uint32_t, object, ) \
+    FIELD(float, size, [3])        FIELD(float, spacing, ) \
+    FIELD(float, corner, [3])      FIELD(float, pixels, ) \
+    FIELD(uint32_t, serial, )      FIELD(uint32_t, by_height, ) FIELD(uint32_t, unused, [2])
+
+#define VN_FIELDS_Splatting(FIELD) \
+    FIELD(float, high, [3]) FIELD(uint32_t, count, ) \
+    FIELD(float, low, [3])  FIELD(uint32_t, flags, ) \
+    FIELD(float, pixels, )  FIELD(uint32_t, unused, [3])
+
+#define VN_FIELDS_Trial(FIELD) \
+    FIELD(vn_gpu_eye, eye, ) \
+    FIELD(uint32_t, whole, [3])    FIELD(uint32_t, unused_0, ) \
+    FIELD(uint32_t, fraction, [3]) FIELD(uint32_t, unused_1, ) \
+    FIELD(float, high, [4])        FIELD(float, low, [4]) FIELD(float, local, [4])
+
+#define VN_GPU_STRUCTS(STRUCT) \
+    STRUCT(Eye, vn_gpu_eye) \
+    STRUCT(View, vn_gpu_view) \
+    STRUCT(Frame, vn_gpu_frame) \
+    STRUCT(Slot, vn_gpu_slot) \
+    STRUCT(Draw, vn_gpu_draw) \
+    STRUCT(Drawn, vn_gpu_drawn) \
+    STRUCT(Attributes, vn_gpu_attributes) \
+    STRUCT(Material, vn_gpu_material) \
+    STRUCT(Chunk, vn_gpu_chunk) \
+    STRUCT(Splatting, vn_gpu_splatting) \
+    STRUCT(Trial, vn_gpu_trial)
+
+#define VN_DECLARE_FIELD(type, name, dimensions) type name dimensions;
+#define VN_DECLARE_STRUCT(wgsl, c) typedef struct { VN_FIELDS_##wgsl(VN_DECLARE_FIELD) } c;
+VN_GPU_STRUCTS(VN_DECLARE_STRUCT)
+/* clang-format on */
+
+/* Constants that the shaders have too. */
+enum { VN_OBJECT_HIDDEN = 1, VN_OBJECT_HIGHLIGHTED = 2 };
+enum { VN_CASCADES = 4, VN_SHADOW_SIZE = 2048 };
+enum { VN_CULL_THREADS = 32, VN_SPLAT_THREADS = 64, VN_DISPATCH_ROW = 32768 };
+enum { VN_INDEXED_ARGUMENT_BYTES = 20, VN_PULLED_ARGUMENT_BYTES = 16 };
+
+#endif

@@ -1,0 +1,228 @@
+/* Asynchronous picks. The GPU only says which primitive is at a pixel; the position comes from that
+   primitive's source numbers and the eye frame of the request. */
+#include "base/sort.h"
+#include "gpu/renderer.h"
+#include "scene/triangle.h"
+
+/* A texel of the id target. */
+typedef struct {
+    uint32_t drawable; /* counted from 1, under two flags */
+    uint32_t serial;   /* of the slot, or of the point in the frame */
+    uint32_t triangle; /* in the page */
+    float depth;
+} texel;
+#define HIGHLIGHT_FLAG (1U << 31)
+#define POINT_FLAG (1U << 30)
+
+struct vn_pick {
+    vn_renderer *renderer;
+    vn_eye_frame frame;
+    vn_rect rect;
+    vn_readback readback;
+    const uint8_t *bytes;
+    VN_ARRAY(vn_object) objects;
+};
+
+typedef struct {
+    const vn_drawable *drawable;
+    const vn_part *part; /* NULL: a miss */
+    size_t primitive;
+} source;
+
+static vn_status submit_request(vn_pick *pick, const vn_draw_options *options, const vn_rect *rect,
+                                vn_error *err)
+{
+    vn_renderer *renderer = pick->renderer;
+    vn_device *device = renderer->device;
+    VN_TRY(vn_begin_frame(renderer, options, false, err));
+    pick->frame = renderer->views[0];
+    uint32_t width = pick->frame.width, height = pick->frame.height;
+    vn_rect r = pick->rect = rect ? *rect : (vn_rect){0, 0, width, height};
+    if (!r.width || !r.height || (uint64_t)r.x + r.width > width ||
+        (uint64_t)r.y + r.height > height)
+        return vn_fail(err, VN_BAD_ARGUMENT,
+                       "%ux%u pixels at %u,%u are not within the view of %ux%u", r.width, r.height,
+                       r.x, r.y, width, height);
+    vn_need_id_targets(renderer);
+    VN_TRY(vn_device_status(device, err));
+
+    WGPUCommandEncoder encoder = wgpuDeviceCreateCommandEncoder(device->handle, NULL);
+    vn_cull_batches(renderer, encoder, 0);
+    vn_splat_points(renderer, encoder, 0, VN_PASS_ID);
+    vn_encode_ids(renderer, encoder, r);
+    vn_readback_texture(device, encoder, renderer->targets.ids.texture, r, sizeof(texel),
+                        &pick->readback);
+    VN_TRY(vn_submit(device, encoder, err));
+    vn_readback_start(&pick->readback);
+    return VN_OK;
+}
+
+vn_status vn_pick_request(vn_renderer *renderer, const vn_draw_options *options,
+                          const vn_rect *rect, vn_pick **out, vn_error *err)
+{
+    VN_REQUIRE(renderer && out, err);
+    vn_pick *pick;
+    if (!vn_new(&renderer->device->mem, pick, 1))
+        return vn_fail_memory(err);
+    pick->renderer = renderer;
+    vn_status status = submit_request(pick, options, rect, err);
+    if (status)
+        vn_pick_destroy(pick);
+    else
+        *out = pick;
+    return status;
+}
+
+void vn_pick_destroy(vn_pick *pick)
+{
+    if (!pick)
+        return;
+    vn_device *device = pick->renderer->device;
+    vn_readback_release(device, &pick->readback);
+    vn_free(&device->mem, pick->objects.items);
+    vn_free(&device->mem, pick);
+}
+
+vn_status vn_pick_poll(vn_pick *pick, bool wait, vn_error *err)
+{
+    VN_REQUIRE(pick, err);
+    VN_TRY(vn_check_current(pick->renderer, &pick->frame, err));
+    return pick->bytes ? VN_OK
+                       : vn_readback_bytes(pick->renderer->device, &pick->readback, wait,
+                                           &pick->bytes, err);
+}
+
+static texel texel_at(const vn_pick *pick, size_t column, size_t row)
+{
+    texel found;
+    memcpy(&found, pick->bytes + row * pick->readback.row_bytes + column * sizeof found,
+           sizeof found);
+    return found;
+}
+
+static source find_point(const vn_renderer *renderer, uint32_t serial)
+{
+    const vn_drawable *drawable = renderer->drawables.items;
+    while (serial - drawable->first_point >= drawable->resident->point_count)
+        drawable++;
+    serial -= drawable->first_point;
+    const vn_cloud_source *clouds = drawable->resident->clouds.items;
+    size_t low = 0, high = drawable->resident->clouds.count;
+    while (high - low > 1) {
+        size_t middle = (low + high) / 2;
+        *(clouds[middle].first <= serial ? &low : &high) = middle;
+    }
+    return (source){drawable, &drawable->source->parts.items[clouds[low].part],
+                    clouds[low].points[serial - clouds[low].first]};
+}
+
+static source find_source(const vn_renderer *renderer, texel id)
+{
+    if (!id.drawable)
+        return (source){0};
+    if (id.drawable & POINT_FLAG)
+        return find_point(renderer, id.serial);
+    const vn_drawable *drawable = &renderer->drawables.items[(id.drawable & ~HIGHLIGHT_FLAG) - 1];
+    const vn_mesh_page *page = &drawable->resident->mesh_pages.items[id.serial >> VN_SLOT_BITS];
+    uint32_t part = page->slot_parts.items[id.serial & ((1U << VN_SLOT_BITS) - 1)];
+    return (source){drawable, &drawable->resident->model->parts.items[part],
+                    page->primitives.items[id.triangle]};
+}
+
+static vn_object object_at(const vn_pick *pick, size_t column, size_t row)
+{
+    source found = find_source(pick->renderer, texel_at(pick, column, row));
+    return (vn_object){found.part ? found.drawable->source->objects.items[found.part->object].id
+                                  : 0};
+}
+
+/* The point of a source primitive that a pixel shows, in model coordinates. */
+static vn_vec3 locate(const vn_pick *pick, source found, vn_vec3 pixel)
+{
+    const vn_model_data *model = found.drawable->resident->model;
+    vn_vec3 corners[3];
+    size_t count = vn_part_corners(model, found.part, found.primitive, corners);
+    vn_vec3 first = corners[0];
+    if (count == 1)
+        return first;
+
+    /* From here on, all is in model axes about the first corner. */
+    vn_vec3 eye = vn_unrotate(
+        model->rotation, vn_scale(vn_model_relative(model, first, &pick->frame.eye).offset, -1));
+    vn_vec3 start =
+        vn_unrotate(model->rotation, vn_unproject(&pick->frame, vn_vec(pixel.x, pixel.y, 0)));
+    vn_vec3 drawn = vn_unrotate(model->rotation, vn_unproject(&pick->frame, pixel));
+    vn_vec3 origin = vn_add(eye, start), direction = vn_unit(vn_sub(drawn, start));
+    for (size_t i = 0; i < count; i++)
+        corners[i] = vn_sub(corners[i], first);
+    if (count == 2)
+        return vn_along(first, corners[1],
+                        vn_segment_near_line(origin, direction, corners[0], corners[1]));
+
+    /* The ray meets the plane, unless it grazes; then the depth that was read back stands in. */
+    vn_vec3 normal = vn_unit(vn_triangle_normal(corners)), point = vn_add(eye, drawn);
+    if (fabs(vn_dot(normal, direction)) > 1e-6)
+        point = vn_along(origin, direction, -vn_dot(normal, origin) / vn_dot(normal, direction));
+    /* The rasteriser may give a triangle a pixel centre that is just outside it. */
+    for (size_t i = 0; i < count; i++)
+        corners[i] = vn_sub(corners[i], point);
+    return vn_add(first, vn_add(point, vn_closest_on_triangle(corners).offset));
+}
+
+vn_status vn_pick_hit(vn_pick *pick, uint32_t x, uint32_t y, vn_hit *out, vn_error *err)
+{
+    VN_TRY(vn_pick_poll(pick, true, err));
+    if (x - pick->rect.x >= pick->rect.width || y - pick->rect.y >= pick->rect.height)
+        return vn_fail(err, VN_BAD_ARGUMENT,
+                       "pixel %u,%u is outside the rectangle that was requested", x, y);
+    texel id = texel_at(pick, x - pick->rect.x, y - pick->rect.y);
+    source found = find_source(pick->renderer, id);
+    vn_hit hit = {0};
+    if (found.part) {
+        vn_vec3 pixel = vn_vec(x + 0.5, y + 0.5, vn_depth_to_metres(&pick->frame, id.depth));
+        hit = vn_model_hit(found.drawable->source, found.drawable->resident->model, found.part,
+                           found.primitive, locate(pick, found, pixel), &pick->frame.eye);
+    }
+    return vn_sized_write(out, &hit, sizeof hit, err);
+}
+
+vn_status vn_pick_ids(vn_pick *pick, vn_object *objects, size_t count, vn_error *err)
+{
+    VN_REQUIRE(objects, err);
+    VN_TRY(vn_pick_poll(pick, true, err));
+    if (count != (size_t)pick->rect.width * pick->rect.height)
+        return vn_fail(err, VN_BAD_ARGUMENT, "%zu is not the area of the rectangle", count);
+    for (size_t row = 0; row < pick->rect.height; row++)
+        for (size_t column = 0; column < pick->rect.width; column++)
+            *objects++ = object_at(pick, column, row);
+    return VN_OK;
+}
+
+static int compare_objects(const void *a, const void *b)
+{
+    return VN_COMPARE(((const vn_object *)a)->id, ((const vn_object *)b)->id);
+}
+
+vn_status vn_pick_objects(vn_pick *pick, const vn_object **objects, size_t *count, vn_error *err)
+{
+    VN_REQUIRE(objects && count, err);
+    VN_TRY(vn_pick_poll(pick, true, err));
+    const vn_allocator *mem = &pick->renderer->device->mem;
+    vn_map seen = {0};
+    bool ok = true;
+    pick->objects.count = 0;
+    for (size_t i = 0; ok && i < (size_t)pick->rect.width * pick->rect.height; i++) {
+        vn_object object = object_at(pick, i % pick->rect.width, i / pick->rect.width);
+        size_t known = seen.count;
+        ok = !object.id || (vn_map_slot(mem, &seen, object.id) &&
+                            (seen.count == known || vn_push(mem, &pick->objects, object)));
+    }
+    vn_map_free(mem, &seen);
+    if (!ok)
+        return vn_fail_memory(err);
+    if (pick->objects.count)
+        qsort(pick->objects.items, pick->objects.count, sizeof(vn_object), compare_objects);
+    *objects = pick->objects.items;
+    *count = pick->objects.count;
+    return VN_OK;
+}

@@ -1,0 +1,101 @@
+#include "gpu/point_colors.h"
+
+#include "base/color.h"
+#include "base/sort.h"
+
+enum { SAMPLES = 2048 };
+
+/* By ASPRS class. */
+static const uint32_t class_colors[] = {0x9aa0a6,
+                                        /* never classified */ 0xb4b9be,
+                                        /* unassigned */ 0xb08d5b, /* ground */
+                                        0xa9d46b,
+                                        /* low vegetation */ 0x62b348,
+                                        /* medium */ 0x2f8a3c, /* high */
+                                        0xe2583e,
+                                        /* building */ 0xe040c8,
+                                        /* low noise */ 0xf2d43c, /* key point */
+                                        0x3f8fe0,
+                                        /* water */ 0x8a63c9,
+                                        /* rail */ 0x5d636b, /* road */
+                                        0xe8e2a0,
+                                        /* overlap */ 0xf5c542,
+                                        /* guard wire */ 0xf59d2a, /* conductor */
+                                        0xc9722b,
+                                        /* tower */ 0x46d4c8,
+                                        /* wire connector */ 0x7f8fd6, /* bridge deck */
+                                        0xff4fa0 /* high noise */};
+
+/* The 1st and 99th percentiles. */
+static void usual_range(double *samples, size_t count, double *low, double *high)
+{
+    vn_sort_doubles(samples, count);
+    *low = samples[count / 100];
+    *high = samples[count - 1 - count / 100];
+}
+
+static size_t sample_count(const vn_shape *shape)
+{
+    return shape->count < SAMPLES ? shape->count : SAMPLES;
+}
+
+vn_box vn_usual_heights(const vn_model_data *model, const vn_part *part)
+{
+    const vn_shape *shape = vn_part_shape(model, part);
+    double samples[SAMPLES];
+    size_t count = sample_count(shape);
+    for (size_t i = 0; i < count; i++)
+        samples[i] =
+            vn_transform(&part->transform, vn_shape_vertex(shape, i * shape->count / count)).z;
+    vn_box box = vn_part_bounds(model, part);
+    usual_range(samples, count, &box.min.z, &box.max.z);
+    return box;
+}
+
+vn_point_palette vn_choose_palette(const vn_shape *shape, uint32_t wanted, bool *missing)
+{
+    vn_point_palette palette = {.mode = wanted};
+    if (wanted == VN_COLOR_INTENSITY && shape->intensities) {
+        double samples[SAMPLES];
+        size_t count = sample_count(shape);
+        for (size_t i = 0; i < count; i++)
+            samples[i] = shape->intensities[i * shape->count / count];
+        usual_range(samples, count, &palette.dark, &palette.bright);
+        return palette;
+    }
+    if (wanted == VN_COLOR_HEIGHT || (wanted == VN_COLOR_CLASS && shape->classes))
+        return palette;
+    bool by_height = shape->material.flags & VN_MATERIAL_BY_HEIGHT;
+    *missing |= by_height && wanted != VN_COLOR_AUTO && !(wanted == VN_COLOR_RGB && shape->colors);
+    palette.mode = shape->colors ? VN_COLOR_RGB : by_height ? VN_COLOR_HEIGHT : VN_COLOR_AUTO;
+    for (int channel = 0; channel < 3; channel++)
+        palette.plain |= vn_to_byte(vn_linear_to_srgb(shape->material.color[channel]))
+                         << 8 * channel;
+    return palette;
+}
+
+static uint32_t color_of(const vn_point_palette *palette, const vn_shape *shape, size_t point)
+{
+    static const uint32_t greys[] = {0x1e2126, 0xffffff};
+    switch (palette->mode) {
+    case VN_COLOR_RGB:
+        return shape->colors[point];
+    case VN_COLOR_CLASS:
+        return shape->classes[point] < VN_COUNT(class_colors)
+                   ? vn_hex_color(class_colors[shape->classes[point]])
+                   : (uint32_t)vn_mix(shape->classes[point]) | 0x404040;
+    case VN_COLOR_INTENSITY:
+        return vn_ramp_color(greys, 2,
+                             sqrt(vn_max(shape->intensities[point] - palette->dark + 0.5, 0) /
+                                  (palette->bright - palette->dark + 1)));
+    default:
+        return palette->plain;
+    }
+}
+
+void vn_color_points(const vn_point_palette *palette, const vn_shape *shape, const uint32_t *points,
+                     size_t count, uint32_t *colors)
+{
+    for (size_t i = 0; i < count; i++)
+        colors[i] = color_of(palette, shape, points[i]);
+}

@@ -1,0 +1,43 @@
+/* Reading whole files, finding the files that they name, and writing outputs atomically. */
+#ifndef VN_IO_FILE_H
+#define VN_IO_FILE_H
+
+#include "base/error.h"
+#include "base/memory.h"
+
+#include <limits.h>
+#include <stdio.h>
+
+/* A NUL follows the last byte. */
+typedef struct {
+    char *bytes;
+    size_t size;
+} vn_file;
+
+/* Opens a regular file. Messages give the cause but not the path. */
+vn_status vn_open_input(const char *path, FILE **stream, size_t *size, vn_error *err);
+vn_status vn_read_file(const vn_allocator *mem, const char *path, vn_file *out, vn_error *err);
+/* As UTF-8, without a byte-order mark. */
+vn_status vn_read_text(const vn_allocator *mem, const char *path, vn_file *out, vn_error *err);
+
+/* What follows the last dot of the file's name, or "". */
+const char *vn_extension(const char *path);
+/* `relative` as seen from the folder of `beside`. */
+vn_status vn_path_beside(const char *beside, const char *relative, char out[PATH_MAX],
+                         vn_error *err);
+/* Reads a file that a model names. Unless `anywhere`, it must be in or below the model's folder. */
+vn_status vn_read_resource(const vn_allocator *mem, const char *model_path, const char *name,
+                           bool anywhere, vn_file *out, vn_error *err);
+
+/* Writes go to a temporary file beside the target, which then takes the target's place. */
+typedef struct {
+    FILE *stream;
+    const char *path; /* borrowed */
+    char temporary[PATH_MAX];
+} vn_output;
+
+VN_SHARED vn_status vn_output_open(vn_output *output, const char *path, vn_error *err);
+/* Publishes the file if `status` is VN_OK and all was written, and discards it otherwise. */
+VN_SHARED vn_status vn_output_close(vn_output *output, vn_status status, vn_error *err);
+
+#endif

@@ -1,0 +1,56 @@
+/* Triangulating the faces of OBJ and PLY by ear clipping. */
+#include "io/reader.h"
+
+enum { MOST_EAR_CORNERS = 1024 }; /* clipping is cubic at worst; a larger polygon becomes a fan */
+
+static double turn(vn_vec3 a, vn_vec3 b, vn_vec3 c, vn_vec3 normal)
+{
+    return vn_dot(vn_cross(vn_sub(b, a), vn_sub(c, a)), normal);
+}
+
+static bool is_ear(const vn_vec3 *positions, const uint32_t *ring, size_t count, size_t tip,
+                   vn_vec3 normal)
+{
+    vn_vec3 a = positions[ring[(tip + count - 1) % count]], b = positions[ring[tip]],
+            c = positions[ring[(tip + 1) % count]];
+    if (turn(a, b, c, normal) <= 0)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        vn_vec3 p = positions[ring[i]];
+        if (!vn_equal(p, a) && !vn_equal(p, b) && !vn_equal(p, c) && turn(a, b, p, normal) >= 0 &&
+            turn(b, c, p, normal) >= 0 && turn(c, a, p, normal) >= 0)
+            return false;
+    }
+    return true;
+}
+
+bool vn_triangulate(const vn_allocator *mem, const vn_vec3 *positions, const uint32_t *corners,
+                    size_t count, vn_u32_array *triangles)
+{
+    uint32_t ring[MOST_EAR_CORNERS];
+    if (count > 3 && count <= MOST_EAR_CORNERS) {
+        vn_vec3 normal = vn_splat(0), first = positions[corners[0]];
+        for (size_t i = 2; i < count; i++)
+            normal = vn_add(normal, vn_cross(vn_sub(positions[corners[i - 1]], first),
+                                             vn_sub(positions[corners[i]], first)));
+        corners = memcpy(ring, corners, count * sizeof *ring);
+        for (size_t tip = 1, misses = 0; count > 3 && misses < count; tip %= count) {
+            if (!is_ear(positions, ring, count, tip, normal)) {
+                tip++;
+                misses++;
+                continue;
+            }
+            uint32_t ear[] = {ring[(tip + count - 1) % count], ring[tip], ring[(tip + 1) % count]};
+            if (!vn_append(mem, triangles, ear, 3))
+                return false;
+            memmove(ring + tip, ring + tip + 1, (--count - tip) * sizeof *ring);
+            misses = 0;
+        }
+    }
+    for (size_t i = 2; i < count; i++) {
+        uint32_t blade[] = {corners[0], corners[i - 1], corners[i]};
+        if (!vn_append(mem, triangles, blade, 3))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,232 @@
+/* The scene file: models, overlays, clipping and a camera. All is read before the scene changes. */
+#include "io/file.h"
+#include "io/scene_json.h"
+#include "scene/scene.h"
+
+enum { FORMAT_VERSION = 1 };
+
+typedef struct {
+    vn_scene *scene;
+    const char *path;
+    const vn_load_options *options;
+    vn_entry root;
+    VN_ARRAY(vn_model_data *) models;
+    vn_clipping clipping;
+    double fov, ortho_height, near_distance;
+} reading;
+
+static vn_status read_model_options(const vn_entry *entry, vn_load_options *options)
+{
+    const char *unit = NULL, *columns = NULL;
+    bool y_up = false, keep_remote = false;
+    vn_pos translate = {0};
+    vn_error cause;
+    VN_TRY(vn_entry_text(entry, "unit", &unit));
+    VN_TRY(vn_entry_text(entry, "columns", &columns));
+    VN_TRY(vn_entry_flag(entry, "y_up", &y_up));
+    VN_TRY(vn_entry_flag(entry, "keep_remote", &keep_remote));
+    VN_TRY(vn_entry_position(entry, "translate", &translate));
+    if (unit && options->unit == 0 && vn_unit_parse(unit, &options->unit, &cause))
+        return vn_entry_fail(entry, "unit", cause.message);
+    options->columns = options->columns ? options->columns : columns;
+    options->flags |= (y_up ? VN_LOAD_Y_UP : 0U) | (keep_remote ? VN_LOAD_KEEP_REMOTE : 0U);
+    return vn_pos_add(&options->translate, &translate, &options->translate, entry->err);
+}
+
+static vn_status hide_objects(const vn_entry *entry, vn_model_data *model)
+{
+    size_t count;
+    VN_TRY(vn_entry_count(entry, "hide", &count));
+    for (size_t i = 0; i < count; i++) {
+        const char *name =
+            json_string_value(json_array_get(json_object_get(entry->json, "hide"), i));
+        if (!name)
+            return vn_entry_fail(entry, "hide", "names of objects are expected");
+        bool found = false;
+        for (size_t object = 0; object < model->objects.count; object++)
+            if (strcmp(model->objects.items[object].name, name) == 0)
+                found = model->objects.items[object].hidden = true;
+        if (!found)
+            VN_TRY(vn_model_warn(entry->notes, entry->err,
+                                 "%shide: the model has no object '%.200s'", entry->place, name));
+    }
+    return VN_OK;
+}
+
+static vn_status read_model(const reading *r, const vn_entry *entry, vn_model_data **out)
+{
+    const char *relative = "", *name = NULL;
+    char path[PATH_MAX];
+    bool visible = true;
+    vn_load_options options = *r->options;
+    vn_mat3 rotation = vn_identity();
+    VN_TRY(vn_entry_require(entry, "path"));
+    VN_TRY(vn_entry_text(entry, "path", &relative));
+    VN_TRY(vn_entry_text(entry, "name", &name));
+    VN_TRY(vn_entry_flag(entry, "visible", &visible));
+    VN_TRY(vn_entry_rotation(entry, "rotate", &rotation));
+    VN_TRY(read_model_options(entry, &options));
+    VN_TRY(vn_path_beside(r->path, relative, path, entry->err));
+    VN_TRY(vn_read_model(&r->scene->host, path, &options, out, entry->err));
+    vn_model_data *model = *out;
+    model->rotation = rotation;
+    model->hidden = !visible;
+    if (name) {
+        vn_free(&model->host.mem, model->name);
+        if (!(model->name = vn_copy_text(&model->host.mem, name)))
+            return vn_fail_memory(entry->err);
+    }
+    return hide_objects(entry, model);
+}
+
+static vn_status read_models(reading *r)
+{
+    size_t models, overlays;
+    VN_TRY(vn_entry_count(&r->root, "models", &models));
+    VN_TRY(vn_entry_count(&r->root, "overlays", &overlays));
+    for (size_t i = 0; i < models + overlays; i++) {
+        if (!vn_push(&r->scene->host.mem, &r->models, NULL))
+            return vn_fail_memory(r->root.err);
+        vn_model_data **model = &r->models.items[i];
+        vn_entry entry;
+        if (i < models) {
+            VN_TRY(vn_entry_child(
+                &r->root, "models", i,
+                "path name translate rotate unit columns y_up keep_remote visible hide ", &entry));
+            VN_TRY(read_model(r, &entry, model));
+        } else {
+            VN_TRY(vn_entry_child(&r->root, "overlays", i - models, VN_OVERLAY_KEYS, &entry));
+            *model = vn_model_new(&r->scene->host);
+            VN_TRY(*model ? vn_read_overlay(&entry, &r->options->translate, *model)
+                          : vn_fail_memory(r->root.err));
+        }
+    }
+    return VN_OK;
+}
+
+static vn_status read_moved(const reading *r, const vn_entry *entry, const char *key,
+                            vn_pos *position)
+{
+    VN_TRY(vn_entry_require(entry, key));
+    VN_TRY(vn_entry_position(entry, key, position));
+    return vn_pos_add(position, &r->options->translate, position, entry->err);
+}
+
+static vn_status read_clipping(reading *r)
+{
+    vn_section sections[VN_MAX_SECTIONS] = {0};
+    vn_entry entry;
+    size_t count;
+    VN_TRY(vn_entry_count(&r->root, "sections", &count));
+    for (size_t i = 0; i < count && i < VN_MAX_SECTIONS; i++) {
+        VN_TRY(vn_entry_child(&r->root, "sections", i, "point normal ", &entry));
+        VN_TRY(read_moved(r, &entry, "point", &sections[i].point));
+        VN_TRY(vn_entry_numbers(&entry, "normal", sections[i].normal, 3));
+    }
+    if (count)
+        VN_TRY(vn_clipping_set_sections(&r->clipping, sections, count, r->root.err));
+    VN_TRY(vn_entry_child(&r->root, "crop", VN_NOT_IN_ARRAY, "corner size rotate ", &entry));
+    if (!entry.json)
+        return VN_OK;
+    vn_crop crop = {0};
+    vn_mat3 rotation = vn_identity();
+    VN_TRY(read_moved(r, &entry, "corner", &crop.corner));
+    VN_TRY(vn_entry_numbers(&entry, "size", crop.size, 3));
+    VN_TRY(vn_entry_rotation(&entry, "rotate", &rotation));
+    vn_store_matrix(crop.rotation, rotation);
+    return vn_clipping_set_crop(&r->clipping, &crop, r->root.err);
+}
+
+static vn_status read_lens(const vn_entry *camera, const char *key, double limit, double *value)
+{
+    VN_TRY(vn_entry_numbers(camera, key, value, 1));
+    if (vn_entry_has(camera, key) && !(*value > 0 && *value < limit))
+        return vn_entry_fail(
+            camera, key, isfinite(limit) ? "it must be between 0 and 180" : "it must be above 0");
+    return VN_OK;
+}
+
+static vn_status read_camera(reading *r, vn_load_result *result)
+{
+    vn_entry camera;
+    VN_TRY(vn_entry_child(&r->root, "camera", VN_NOT_IN_ARRAY, "eye target up fov ortho near ",
+                          &camera));
+    result->has_eye = vn_entry_has(&camera, "eye");
+    result->has_target = vn_entry_has(&camera, "target");
+    if (result->has_eye)
+        VN_TRY(read_moved(r, &camera, "eye", &result->eye));
+    if (result->has_target)
+        VN_TRY(read_moved(r, &camera, "target", &result->target));
+    VN_TRY(vn_entry_numbers(&camera, "up", result->up, 3));
+    VN_TRY(read_lens(&camera, "fov", 180, &r->fov));
+    VN_TRY(read_lens(&camera, "ortho", INFINITY, &r->ortho_height));
+    if (r->fov > 0 && r->ortho_height > 0)
+        return vn_entry_fail(&camera, "ortho", "give either fov or ortho");
+    return read_lens(&camera, "near", INFINITY, &r->near_distance);
+}
+
+static vn_status read_document(reading *r, vn_load_result *result, vn_error *err)
+{
+    vn_file file;
+    json_error_t problem;
+    VN_TRY(vn_read_text(&r->scene->host.mem, r->path, &file, err));
+    r->root.json = json_loadb(file.bytes, file.size,
+                              JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &problem);
+    vn_free(&r->scene->host.mem, file.bytes);
+    if (!r->root.json)
+        return vn_fail(err, VN_BAD_FILE, "line %d, column %d: bad JSON: %s", problem.line,
+                       problem.column, problem.text);
+    double version = 0;
+    VN_TRY(vn_entry_numbers(&r->root, "vernier", &version, 1));
+    if (version != FORMAT_VERSION)
+        return version == 0
+                   ? vn_fail(err, VN_BAD_FILE, "this is not a scene file: it lacks \"vernier\": %d",
+                             FORMAT_VERSION)
+                   : vn_fail(err, VN_UNSUPPORTED, "scene file version %g is not read; %d is",
+                             version, FORMAT_VERSION);
+    VN_TRY(vn_entry_check(&r->root, "vernier models overlays sections crop camera bodies labels "));
+    if (json_array_size(json_object_get(r->root.json, "bodies")))
+        VN_TRY(
+            vn_model_warn(r->root.notes, err, "skipped 'bodies': planets and moons are not drawn"));
+    VN_TRY(read_camera(r, result));
+    VN_TRY(read_clipping(r));
+    return read_models(r);
+}
+
+/* Once the models are adopted nothing can fail. */
+static vn_status apply(reading *r, vn_error *err)
+{
+    vn_scene *scene = r->scene;
+    size_t count = r->models.count;
+    r->models.count = 0;
+    VN_TRY(vn_scene_adopt(scene, r->models.items, count, &r->root.notes->warnings, err));
+    vn_scene_set_clipping(scene, &r->clipping);
+    if (r->fov > 0)
+        vn_camera_set_perspective(scene->camera, r->fov);
+    if (r->ortho_height > 0)
+        vn_camera_set_orthographic(scene->camera, r->ortho_height);
+    if (r->near_distance > 0)
+        vn_camera_set_near(scene->camera, r->near_distance);
+    return VN_OK;
+}
+
+vn_status vn_load_scene_file(vn_scene *scene, const char *path, const vn_load_options *options,
+                             vn_load_result *result, vn_error *err)
+{
+    reading r = {scene, path, options, .root = {.notes = vn_model_new(&scene->host), .err = err},
+                 .clipping = scene->clipping};
+    if (r.root.notes)
+        r.root.notes->path = vn_copy_text(&scene->host.mem, path);
+    vn_status status =
+        r.root.notes && r.root.notes->path ? read_document(&r, result, err) : vn_fail_memory(err);
+    if (!status)
+        status = apply(&r, err);
+    if (status)
+        vn_error_prefix(err, "%s", path);
+    for (size_t i = 0; i < r.models.count; i++)
+        vn_model_free(r.models.items[i]);
+    vn_free(&scene->host.mem, r.models.items);
+    vn_model_free(r.root.notes);
+    json_decref(r.root.json);
+    return status;
+}

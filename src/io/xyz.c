@@ -1,0 +1,405 @@
+/* Points from delimited text. The separator and the columns are taken from the first rows; where
+   those leave real doubt, the message asks for --columns. */
+#include "base/color.h"
+#include "io/file.h"
+#include "io/reader.h"
+#include "io/scan.h"
+
+#include <strings.h>
+
+enum { MOST_COLUMNS = 64, SAMPLE_ROWS = 200, MARKER_LIMIT = 5000 };
+typedef enum {
+    X,
+    Y,
+    Z,
+    RED,
+    GREEN,
+    BLUE,
+    INTENSITY,
+    CLASS,
+    NAME,
+    FIELD_COUNT,
+    IGNORED = FIELD_COUNT
+} field;
+
+/* The first name of each is its letter for --columns. */
+static const char *const field_names[] = {" x e east easting eastings ",
+                                          " y n north northing northings ",
+                                          " z h elev elevation height level rl alt altitude ",
+                                          " r red ",
+                                          " g green ",
+                                          " b blue ",
+                                          " i intensity ",
+                                          " c class classification ",
+                                          " p point pt id name no number pointid ",
+                                          " d desc description code a alpha _ - skip "};
+
+typedef struct {
+    const char *start, *end;
+} cell;
+
+typedef struct {
+    cell cells[MOST_COLUMNS];
+    size_t count;
+} row;
+
+typedef struct {
+    vn_model_data *model;
+    char separator;
+    int column_of[FIELD_COUNT]; /* -1: absent */
+    bool saw_point, saw_comma;  /* as the decimal mark of a coordinate */
+    vn_shape_builder built;
+    vn_float_array colors, intensities;
+    VN_ARRAY(uint8_t) classes;
+    vn_skipped bad_rows;
+} table;
+
+/* A space separates however many there are. Quotes protect a separator. */
+static row split(const char *line, char separator)
+{
+    row r;
+    r.count = 0;
+    for (const char *at = line; r.count < MOST_COLUMNS; at++) {
+        while (vn_is_space(*at) && (separator == ' ' || *at != separator))
+            at++;
+        if (!*at && separator == ' ')
+            break;
+        const char *close = *at == '"' ? strchr(at + 1, '"') : NULL, *start = at;
+        for (at = close ? close : at;
+             *at && *at != separator && !(separator == ' ' && *at == '\t');)
+            at++;
+        const char *end = close ? close : at;
+        while (end > start && vn_is_space(end[-1]))
+            end--;
+        r.cells[r.count++] = (cell){start + (close != NULL), end};
+        if (!*at)
+            break;
+    }
+    return r;
+}
+
+static char decimal_mark(cell c)
+{
+    return memchr(c.start, ',', (size_t)(c.end - c.start)) ? ',' : '.';
+}
+
+static bool number_in(cell c, double *value)
+{
+    return c.end > c.start && c.end[-1] != ',' &&
+           vn_scan_number(c.start, decimal_mark(c), value) == c.end;
+}
+
+static size_t count_numbers(const row *r)
+{
+    size_t count = 0;
+    double value;
+    for (size_t i = 0; i < r->count; i++)
+        count += number_in(r->cells[i], &value);
+    return count;
+}
+
+/* The separator that makes the most numbers of a line, if that is at least three. */
+static char find_separator(const char *line)
+{
+    char best = '\0';
+    size_t most = 2;
+    for (const char *candidate = ";\t|, "; *candidate; candidate++) {
+        row r = split(line, *candidate);
+        if (count_numbers(&r) > most) {
+            most = count_numbers(&r);
+            best = *candidate;
+        }
+    }
+    return best;
+}
+
+/* By its first word, so that "//X" and "Easting (m)" are known. -1 if it is not. */
+static int field_named(cell c)
+{
+    char padded[24];
+    c.start += strspn(c.start, "/# ");
+    size_t length = c.start < c.end ? strcspn(c.start, " ([,;|\t\"") : 0;
+    if (length > 2 && memchr(c.start, '_', length))
+        length = strcspn(c.start, "_");
+    snprintf(padded, sizeof padded, " %.*s ",
+             (int)vn_min(vn_min((double)length, (double)(c.end - c.start)), 20), c.start);
+    for (int f = 0; length && f <= IGNORED; f++)
+        if (strcasestr(field_names[f], padded))
+            return f;
+    return -1;
+}
+
+/* Returns how many names were unknown. */
+static size_t assign_columns(table *t, const row *names)
+{
+    size_t unknown = 0;
+    memset(t->column_of, -1, sizeof t->column_of);
+    for (size_t i = 0; i < names->count; i++) {
+        int f = field_named(names->cells[i]);
+        unknown += f < 0;
+        if (f >= 0 && f != IGNORED && t->column_of[f] < 0)
+            t->column_of[f] = (int)i;
+    }
+    return unknown;
+}
+
+static bool has_coordinates(const table *t)
+{
+    return t->column_of[X] >= 0 && t->column_of[Y] >= 0 && t->column_of[Z] >= 0;
+}
+
+static vn_status use_given_columns(table *t, const char *given, vn_error *err)
+{
+    row names = split(given, ',');
+    if (names.count == 1)
+        for (names.count = 0; given[names.count] && names.count < MOST_COLUMNS; names.count++)
+            names.cells[names.count] = (cell){given + names.count, given + names.count + 1};
+    if (assign_columns(t, &names) || !has_coordinates(t))
+        return vn_fail(err, VN_BAD_ARGUMENT,
+                       "--columns '%.80s' must have X (or E), Y (or N) and Z, and otherwise only "
+                       "P, D, R, G, B, I, C or _",
+                       given);
+    return VN_OK;
+}
+
+/* What the first rows say about each column. */
+typedef struct {
+    size_t columns;
+    bool numeric[MOST_COLUMNS], whole[MOST_COLUMNS];
+    double low[MOST_COLUMNS], high[MOST_COLUMNS];
+} sample;
+
+static sample take_sample(const table *t, const char *first, const char *rest)
+{
+    sample s = {.columns = split(first, t->separator).count};
+    char line[1024];
+    snprintf(line, sizeof line, "%s", first);
+    for (size_t i = 0; i < s.columns; i++) {
+        s.numeric[i] = s.whole[i] = true;
+        s.low[i] = INFINITY;
+        s.high[i] = -INFINITY;
+    }
+    for (int rows = 0; rows < SAMPLE_ROWS; rows++) {
+        row r = split(line, t->separator);
+        for (size_t i = 0; r.count == s.columns && count_numbers(&r) >= 3 && i < s.columns; i++) {
+            double value = 0;
+            s.numeric[i] &= number_in(r.cells[i], &value);
+            s.whole[i] &=
+                strcspn(r.cells[i].start, ".,") >= (size_t)(r.cells[i].end - r.cells[i].start);
+            s.low[i] = vn_min(s.low[i], value);
+            s.high[i] = vn_max(s.high[i], value);
+        }
+        rest += strspn(rest, "\r\n");
+        size_t length = strcspn(rest, "\r\n");
+        snprintf(line, sizeof line, "%.*s", (int)vn_min((double)length, sizeof line), rest);
+        rest += length;
+    }
+    return s;
+}
+
+static bool could_be_rgb(const sample *s, size_t first)
+{
+    bool fits = first + 3 <= s->columns;
+    for (size_t i = first; fits && i < first + 3; i++)
+        fits = s->numeric[i] && s->low[i] >= 0 && s->high[i] <= 65535;
+    return fits;
+}
+
+static vn_status guess_columns(table *t, const char *first, const char *rest, size_t line,
+                               vn_error *err)
+{
+    sample s = take_sample(t, first, rest);
+    bool numbered = s.columns > 3 && s.whole[0] && s.numeric[3] &&
+                    (s.columns < 6 || !(s.whole[1] && s.whole[2]));
+    if (!s.numeric[0] || !s.numeric[1] || !s.numeric[2] || numbered)
+        return vn_fail(err, VN_BAD_FILE,
+                       "line %zu seems to start with a point's name or number, and no header tells "
+                       "northing from "
+                       "easting: give --columns PNEZD, PENZD or XYZ",
+                       line);
+    bool opaque_last =
+        s.columns == 7 && s.low[6] == s.high[6] && (s.high[6] == 255 || s.high[6] == 1);
+    const char *layout = s.columns == 7 && !opaque_last && could_be_rgb(&s, 4) ? "XYZIRGB"
+                         : could_be_rgb(&s, 3)                                 ? "XYZRGB"
+                         : s.columns == 4 && s.numeric[3]                      ? "XYZI"
+                                                                               : "XYZ";
+    VN_TRY(use_given_columns(t, layout, err));
+    while (s.columns > 3 && !s.numeric[s.columns - 1])
+        s.columns--;
+    if (s.columns == 3)
+        return VN_OK;
+    return vn_model_warn(
+        t->model, err,
+        "it has no header, so its %zu columns are read as %s; --columns states another order",
+        s.columns, layout);
+}
+
+static bool add_row(table *t, const row *r, uint32_t element, size_t line, vn_mat3 axes)
+{
+    const vn_allocator *mem = &t->model->host.mem;
+    double values[NAME] = {0};
+    for (int f = 0; f < NAME; f++) {
+        size_t column = (size_t)t->column_of[f];
+        bool read = column < r->count && number_in(r->cells[column], &values[f]);
+        if (f <= Z && !read) {
+            vn_skip(&t->bad_rows, line);
+            return true;
+        }
+        if (f <= Z) {
+            t->saw_comma |= decimal_mark(r->cells[column]) == ',';
+            t->saw_point |= memchr(r->cells[column].start, '.',
+                                   (size_t)(r->cells[column].end - r->cells[column].start)) != NULL;
+        }
+    }
+    char name[256] = "";
+    size_t name_column = (size_t)t->column_of[NAME];
+    if (name_column < r->count)
+        snprintf(
+            name, sizeof name, "%.*s",
+            (int)vn_min((double)(r->cells[name_column].end - r->cells[name_column].start), 255),
+            r->cells[name_column].start);
+    float rgb[] = {(float)values[RED], (float)values[GREEN], (float)values[BLUE]};
+    return vn_push(mem, &t->built.positions, vn_apply(axes, vn_load(values))) &&
+           vn_push(mem, &t->built.elements, element) &&
+           (t->column_of[NAME] < 0 || vn_push_text(mem, &t->built.names, name)) &&
+           (t->column_of[RED] < 0 || t->column_of[GREEN] < 0 || t->column_of[BLUE] < 0 ||
+            vn_append(mem, &t->colors, rgb, 3)) &&
+           (t->column_of[INTENSITY] < 0 ||
+            vn_push(mem, &t->intensities, (float)values[INTENSITY])) &&
+           (t->column_of[CLASS] < 0 ||
+            vn_push(mem, &t->classes, (uint8_t)vn_clamp(values[CLASS], 0, 255)));
+}
+
+static bool is_blank(const char *line)
+{
+    return !line[strspn(line, " \t;,|\"\x1a")];
+}
+
+static bool is_comment(const char *line)
+{
+    line = vn_skip_spaces(line);
+    return *line == '#' || strncmp(line, "//", 2) == 0;
+}
+
+/* Steps over titles and the header, settles the columns, and returns the first row of data. */
+static vn_status find_data(table *t, char **at, const char *given, char **first, size_t *line,
+                           vn_error *err)
+{
+    bool named = false;
+    vn_skipped titles = {0};
+    for (*line = 1; (*first = vn_next_line(at)); ++*line) {
+        if (!is_comment(*first) && (t->separator = find_separator(*first))) {
+            row r = split(*first, t->separator);
+            bool fits = true;
+            for (int f = X; named && !given && f <= Z; f++)
+                fits &= (size_t)t->column_of[f] < r.count;
+            if (fits)
+                break;
+        }
+        bool header = false;
+        for (const char *separator = ";\t|, "; *separator && !header; separator++) {
+            table trial = *t;
+            row names = split(*first + strspn(*first, "#/ "), *separator);
+            assign_columns(&trial, &names);
+            header = has_coordinates(&trial);
+            if (header)
+                memcpy(t->column_of, trial.column_of, sizeof t->column_of);
+        }
+        named |= header;
+        if (!header && !is_blank(*first) && !is_comment(*first))
+            vn_skip(&titles, *line);
+    }
+    if (!*first)
+        return vn_fail(err, VN_BAD_FILE,
+                       "no line has three numbers between spaces, tabs, commas or semicolons");
+    VN_TRY(vn_warn_skipped(t->model, titles, "lines of text above the points", "line", err));
+    return given   ? use_given_columns(t, given, err)
+           : named ? VN_OK
+                   : guess_columns(t, *first, *at, *line, err);
+}
+
+static void range_of(const vn_float_array *values, double *low, double *high)
+{
+    *low = INFINITY;
+    *high = -INFINITY;
+    for (size_t i = 0; i < values->count; i++) {
+        *low = vn_min(*low, values->items[i]);
+        *high = vn_max(*high, values->items[i]);
+    }
+}
+
+/* Colour depth and the range of intensity are the whole file's. */
+static bool pack_attributes(table *t, vn_shape *shape)
+{
+    const vn_allocator *mem = &t->model->host.mem;
+    double low, high;
+    shape->classes = vn_take(&t->classes);
+    if ((t->colors.count && !vn_new(mem, shape->colors, shape->count)) ||
+        (t->intensities.count && !vn_new(mem, shape->intensities, shape->count)))
+        return false;
+    range_of(&t->colors, &low, &high);
+    double one = high <= 1 ? 1 : high <= 255 ? 255 : 65535;
+    for (size_t i = 0; i < t->colors.count; i++)
+        shape->colors[i / 3] |= vn_to_byte(t->colors.items[i] / one) << (8 * (i % 3)) | 255U << 24;
+    range_of(&t->intensities, &low, &high);
+    for (size_t i = 0; i < t->intensities.count; i++)
+        shape->intensities[i] =
+            (uint16_t)vn_clamp((t->intensities.items[i] - low) / (high - low) * 65535, 0, 65535);
+    return true;
+}
+
+static vn_status read_table(table *t, vn_file file, const vn_load_options *options, vn_error *err)
+{
+    vn_model_data *model = t->model;
+    vn_mat3 axes = vn_declared_axes(model, options);
+    char *at = file.bytes, *text;
+    size_t line;
+    VN_TRY(find_data(t, &at, options->columns, &text, &line, err));
+    for (uint32_t element = 0; text; text = vn_next_line(&at), line++) {
+        if (is_blank(text) || is_comment(text))
+            continue;
+        row r = split(text, t->separator);
+        if (!add_row(t, &r, element++, line, axes))
+            return vn_fail_memory(err);
+        if (t->saw_comma && t->saw_point)
+            return vn_fail(err, VN_BAD_FILE,
+                           "line %zu: coordinates use both '.' and ',', so one may separate "
+                           "thousands: save them with one decimal mark",
+                           line);
+        if (line % 65536 == 0)
+            VN_TRY(
+                vn_report(&options->progress, (double)(at - file.bytes) / (double)file.size, err));
+    }
+    if (!t->built.positions.count)
+        return vn_fail(
+            err, VN_BAD_FILE,
+            "line %zu and all after it lack numbers in the columns of X, Y and Z: check --columns",
+            t->bad_rows.first_place);
+    VN_TRY(vn_warn_skipped(model, t->bad_rows, "rows without three readable coordinates", "line",
+                           err));
+    uint32_t object;
+    VN_TRY(vn_model_add_object(model, model->name, &object, err));
+    vn_shape shape = vn_builder_take(&t->built, VN_POINTS);
+    shape.material.flags = VN_MATERIAL_BY_HEIGHT;
+    shape.material.pixels = shape.names && shape.count < MARKER_LIMIT ? 6 : 0;
+    if (pack_attributes(t, &shape))
+        return vn_model_attach(model, object, &shape, err);
+    vn_shape_free(&model->host.mem, &shape);
+    return vn_fail_memory(err);
+}
+
+vn_status vn_read_xyz(vn_model_data *model, const vn_load_options *options, vn_error *err)
+{
+    const vn_allocator *mem = &model->host.mem;
+    vn_file file;
+    model->format = "xyz";
+    VN_TRY(vn_read_text(mem, model->path, &file, err));
+    table t = {.model = model};
+    vn_status status = read_table(&t, file, options, err);
+    vn_builder_free(mem, &t.built);
+    vn_free(mem, t.colors.items);
+    vn_free(mem, t.intensities.items);
+    vn_free(mem, t.classes.items);
+    vn_free(mem, file.bytes);
+    return status;
+}

@@ -1,0 +1,40 @@
+/* A model's triangles and lines as f32 batches about exact origins, each keeping its source. */
+#ifndef VN_SCENE_BATCH_H
+#define VN_SCENE_BATCH_H
+
+#include "scene/model.h"
+
+enum { VN_BATCH_PRIMITIVES = 16384, VN_GROUP_INSTANCES = 256 };
+
+typedef struct {
+    uint32_t part;     /* if instanced, the first */
+    vn_vec3 origin;    /* whole metres of the model; if instanced, a point of the shape */
+    vn_vec3 half_size; /* no local is larger */
+    vn_vec3 centre;    /* in the model, unless instanced */
+    /* Borrowed arrays. `positions` is not set, and `elements` holds each primitive's index in the
+       part's shape, or is NULL if that is its own. */
+    vn_shape mesh;
+    const float
+        *locals; /* 3 a vertex. Instanced and quantized, they are whole numbers up to 65535 */
+    /* If instanced: parts in spatial order, and where each compact group of them ends. */
+    const uint32_t *instances, *group_ends;
+    size_t group_count;
+} vn_batch;
+
+typedef struct {
+    vn_status (*take)(void *context, const vn_batch *batch, vn_error *err);
+    void *context;
+    /* Triangles in a shape that is instanced. Other parts are moved into model coordinates. */
+    size_t most_instanced;
+} vn_batch_sink;
+
+/* Batches last for their call. */
+VN_SHARED vn_status vn_model_batches(const vn_model_data *model, const vn_batch_sink *sink,
+                                     vn_error *err);
+
+/* For a shape that several parts share, in instances.c. `parts` is reordered. */
+bool vn_suits_instancing(const vn_model_data *model, const uint32_t *parts, size_t count);
+vn_status vn_batch_instances(const vn_model_data *model, uint32_t *parts, size_t count,
+                             const vn_batch_sink *sink, vn_error *err);
+
+#endif

@@ -1,0 +1,30 @@
+/* A cloud in spatial order, cut into chunks of small integer offsets from exact origins. */
+#ifndef VN_SCENE_CHUNKS_H
+#define VN_SCENE_CHUNKS_H
+
+#include "scene/model.h"
+
+enum { VN_CHUNK_POINTS = 2048, VN_OFFSET_BITS = 21 };
+
+typedef struct {
+    uint32_t *points;     /* indices into the part's shape */
+    vn_u32_array ends;    /* of each chunk, in `points` */
+    double usual_spacing; /* metres: that of the median point's chunk */
+} vn_cloud_order;
+
+typedef struct {
+    vn_vec3 origin; /* its lowest corner, in the model */
+    vn_vec3 step;   /* metres for each unit of an offset: the file's own scale wherever that fits */
+    vn_vec3 size;
+    double spacing; /* typical metres between neighbouring points */
+} vn_chunk;
+
+/* The caller frees both arrays, on failure too. */
+VN_SHARED vn_status vn_cloud_order_build(const vn_model_data *model, const vn_part *part,
+                                         vn_cloud_order *out, vn_error *err);
+
+/* Writes x | y << 21 | z << 42 for each of up to VN_CHUNK_POINTS points. */
+VN_SHARED vn_chunk vn_chunk_pack(const vn_model_data *model, const vn_part *part,
+                                 const uint32_t *points, size_t count, uint64_t *offsets);
+
+#endif

@@ -1,0 +1,186 @@
+#include "scene/cut.h"
+
+#include "base/color.h"
+#include "scene/triangle.h"
+
+#define FINEST 512.0    /* metres: a piece this long is good to 0.1 mm in f32 */
+#define COMFORTABLE 2e6 /* pieces */
+#define MOST_PIECES 16e6
+enum { DEEPEST = 128 };
+
+typedef struct {
+    const vn_allocator *mem;
+    const vn_shape *source;
+    double length;
+    vn_shape_builder built;
+    vn_map midpoints;
+    vn_vec3 outline[3]; /* of the triangle being cut */
+    uint32_t primitive;
+} cutter;
+
+static double longest_edge(const vn_vec3 *corners, size_t count)
+{
+    double longest = 0;
+    for (size_t i = 0; i < count; i++) {
+        vn_vec3 edge = vn_sub(corners[i], corners[(i + 1) % count]);
+        longest = vn_max(longest, vn_dot(edge, edge));
+    }
+    return sqrt(longest);
+}
+
+vn_status vn_choose_cut_length(const vn_model_data *model, double *length, vn_error *err)
+{
+    /* Halving a sliver's long sides gives three slivers, hence the power log2(3). */
+    const double growth = 1.585;
+    double slivers = 0, segments = 0, interior = 0;
+    for (size_t i = 0; i < model->parts.count; i++) {
+        const vn_part *part = &model->parts.items[i];
+        const vn_shape *shape = vn_part_shape(model, part);
+        if (!shape->indices || vn_length(vn_box_size(vn_part_bounds(model, part))) <= FINEST)
+            continue;
+        for (size_t primitive = 0; primitive < shape->count; primitive++) {
+            vn_vec3 corners[3];
+            size_t count = vn_part_corners(model, part, primitive, corners);
+            double longest = longest_edge(corners, count);
+            if (longest <= FINEST)
+                continue;
+            if (count == 2) {
+                segments += longest;
+            } else {
+                slivers += pow(longest, growth);
+                interior += 4 * vn_length(vn_triangle_normal(corners)) /
+                            (VN_LONGEST_PIECE * VN_LONGEST_PIECE);
+            }
+        }
+    }
+    for (*length = FINEST;; *length *= 2) {
+        double pieces = interior + 2 * segments / *length + 2 * slivers / pow(*length, growth);
+        if (pieces <= COMFORTABLE || (*length == VN_LONGEST_PIECE && pieces <= MOST_PIECES))
+            return VN_OK;
+        if (*length == VN_LONGEST_PIECE)
+            return vn_fail(err, VN_OUT_OF_RANGE,
+                           "its long triangles and lines would be cut into about %.0f million "
+                           "pieces for drawing, past the limit of 16 million",
+                           pieces / 1e6);
+    }
+}
+
+static bool push_mean(const vn_allocator *mem, vn_float_array *values, size_t width, uint32_t a,
+                      uint32_t b)
+{
+    for (size_t i = 0; values->count && i < width; i++) {
+        float mean = (values->items[a * width + i] + values->items[b * width + i]) / 2;
+        if (!vn_push(mem, values, mean))
+            return false;
+    }
+    return true;
+}
+
+/* VN_NONE without memory. */
+static uint32_t midpoint(cutter *c, uint32_t a, uint32_t b)
+{
+    vn_shape_builder *built = &c->built;
+    uint32_t *slot = vn_map_slot(c->mem, &c->midpoints, vn_edge_key(a, b));
+    if (!slot || *slot != VN_NONE)
+        return slot ? *slot : VN_NONE;
+    vn_vec3 middle = vn_midpoint(built->positions.items[a], built->positions.items[b]);
+    if (!vn_push(c->mem, &built->positions, middle) ||
+        !push_mean(c->mem, &built->normals, 3, a, b) || !push_mean(c->mem, &built->uvs, 2, a, b) ||
+        (built->colors.count &&
+         !vn_push(c->mem, &built->colors,
+                  vn_mix_colors(built->colors.items[a], built->colors.items[b], 0.5))))
+        return VN_NONE;
+    return *slot = (uint32_t)built->positions.count - 1;
+}
+
+static bool emit(cutter *c, const uint32_t *corners, size_t count)
+{
+    return vn_append(c->mem, &c->built.indices, corners, count) &&
+           vn_push(c->mem, &c->built.elements, c->primitive);
+}
+
+static bool cut_line(cutter *c, uint32_t a, uint32_t b)
+{
+    if (vn_distance(c->built.positions.items[a], c->built.positions.items[b]) <= c->length)
+        return emit(c, (uint32_t[]){a, b}, 2);
+    uint32_t middle = midpoint(c, a, b);
+    return middle != VN_NONE && cut_line(c, a, middle) && cut_line(c, middle, b);
+}
+
+/* Only the source's own edges can be seen, so pieces grow with their distance from them. */
+static double allowed_inside(const cutter *c, vn_vec3 point)
+{
+    double allowed = VN_LONGEST_PIECE;
+    for (int i = 0; i < 3; i++)
+        allowed =
+            vn_min(allowed, vn_distance(point, vn_closest_on_segment(point, c->outline[i],
+                                                                     c->outline[(i + 1) % 3])));
+    return allowed;
+}
+
+/* Bit i of `on_outline` is set if the edge from corner i lies on the source triangle's edge. */
+static bool cut_triangle(cutter *c, const uint32_t corners[3], unsigned on_outline, int depth)
+{
+    int edge = -1;
+    double longest = c->length;
+    for (int i = 0; i < 3 && depth < DEEPEST; i++) {
+        vn_vec3 a = c->built.positions.items[corners[i]],
+                b = c->built.positions.items[corners[(i + 1) % 3]];
+        double length = vn_distance(a, b);
+        if (length > longest &&
+            (on_outline >> i & 1 || length > allowed_inside(c, vn_midpoint(a, b)))) {
+            longest = length;
+            edge = i;
+        }
+    }
+    if (edge < 0)
+        return emit(c, corners, 3);
+    int next = (edge + 1) % 3, last = (edge + 2) % 3;
+    uint32_t middle = midpoint(c, corners[edge], corners[next]);
+    unsigned halves = on_outline >> edge & 1;
+    return middle != VN_NONE &&
+           cut_triangle(c, (uint32_t[]){corners[edge], middle, corners[last]},
+                        halves | (on_outline >> last & 1) << 2, depth + 1) &&
+           cut_triangle(c, (uint32_t[]){middle, corners[next], corners[last]},
+                        halves | (on_outline >> next & 1) << 1, depth + 1);
+}
+
+/* Loads a primitive into `outline`. */
+static size_t select_primitive(cutter *c, size_t primitive)
+{
+    size_t count = vn_corner_count(c->source);
+    c->primitive = (uint32_t)primitive;
+    for (size_t i = 0; i < count; i++)
+        c->outline[i] = c->source->positions[c->source->indices[primitive * count + i]];
+    return count;
+}
+
+vn_status vn_cut_shape(const vn_allocator *mem, const vn_shape *shape, double length, vn_shape *out,
+                       vn_error *err)
+{
+    *out = (vn_shape){0};
+    cutter c = {.mem = mem, .source = shape, .length = length};
+    bool needed = false, may_be_needed = vn_length(vn_box_size(shape->bounds)) > length;
+    for (size_t i = 0; may_be_needed && !needed && i < shape->count; i++)
+        needed = longest_edge(c.outline, select_primitive(&c, i)) > length;
+    if (!needed)
+        return VN_OK;
+
+    size_t vertices = shape->vertex_count;
+    bool ok = vn_append(mem, &c.built.positions, shape->positions, vertices) &&
+              (!shape->normals || vn_append(mem, &c.built.normals, shape->normals, 3 * vertices)) &&
+              (!shape->uvs || vn_append(mem, &c.built.uvs, shape->uvs, 2 * vertices)) &&
+              (!shape->colors || vn_append(mem, &c.built.colors, shape->colors, vertices));
+    for (size_t i = 0; ok && i < shape->count; i++)
+        ok = select_primitive(&c, i) == 3
+                 ? cut_triangle(&c, shape->indices + 3 * i, 7, 0)
+                 : cut_line(&c, shape->indices[2 * i], shape->indices[2 * i + 1]);
+    vn_map_free(mem, &c.midpoints);
+    if (!ok) {
+        vn_builder_free(mem, &c.built);
+        return vn_fail_memory(err);
+    }
+    *out = vn_builder_take(&c.built, shape->primitive);
+    out->bounds = shape->bounds;
+    return VN_OK;
+}

@@ -1,0 +1,164 @@
+/* Filling loops: a sweep cuts them into trapezoids, and each trapezoid is triangulated through all
+   corners on its top and bottom, so that no T-junction lets a pixel through. */
+#include "scene/section.h"
+
+#include "base/sort.h"
+
+typedef struct {
+    double u, v;
+} point;
+
+typedef struct edge {
+    point low, high;
+    uint32_t element;
+    double u_in_slab;
+    const struct edge *partner; /* across the inside, to the right; NULL if no trapezoid is open */
+    double opened;              /* the v at which that trapezoid began */
+} edge;
+
+typedef struct {
+    point bottom[2], top[2]; /* left, right */
+    uint32_t element;
+} trapezoid;
+
+typedef struct {
+    const vn_allocator *mem;
+    VN_ARRAY(edge) edges;
+    VN_ARRAY(edge *) active; /* left to right */
+    VN_ARRAY(point) corners;
+    VN_ARRAY(trapezoid) trapezoids;
+} filler;
+
+static int compare_points(const void *a, const void *b)
+{
+    const point *p = a, *q = b; /* an edge begins with its lower point */
+    return p->v != q->v ? VN_COMPARE(p->v, q->v) : VN_COMPARE(p->u, q->u);
+}
+
+static point at_level(const edge *e, double v)
+{
+    if (v == e->high.v)
+        return e->high;
+    return (point){e->low.u + (e->high.u - e->low.u) * (v - e->low.v) / (e->high.v - e->low.v), v};
+}
+
+static bool close_trapezoid(filler *f, edge *left, double v)
+{
+    const edge *right = left->partner;
+    left->partner = NULL;
+    if (!right)
+        return true;
+    trapezoid closed = {{at_level(left, left->opened), at_level(right, left->opened)},
+                        {at_level(left, v), at_level(right, v)},
+                        left->element};
+    return vn_push(f->mem, &f->trapezoids, closed) &&
+           vn_append(f->mem, &f->corners, closed.bottom, 2) &&
+           vn_append(f->mem, &f->corners, closed.top, 2);
+}
+
+/* Orders the active edges between two levels and pairs them up. */
+static bool pair_edges(filler *f, double v, double next_v)
+{
+    edge **active = f->active.items;
+    for (size_t i = 0, at; i < f->active.count; i++) {
+        edge *e = active[i];
+        e->u_in_slab = at_level(e, v).u + at_level(e, next_v).u;
+        for (at = i; at && active[at - 1]->u_in_slab > e->u_in_slab; at--)
+            active[at] = active[at - 1];
+        active[at] = e;
+    }
+    for (size_t i = 0; i < f->active.count; i++) {
+        const edge *partner = i % 2 == 0 && i + 1 < f->active.count ? active[i + 1] : NULL;
+        if (active[i]->partner == partner)
+            continue;
+        if (!close_trapezoid(f, active[i], v))
+            return false;
+        active[i]->partner = partner;
+        active[i]->opened = v;
+    }
+    return true;
+}
+
+static bool sweep(filler *f)
+{
+    qsort(f->edges.items, f->edges.count, sizeof(edge), compare_points);
+    edge *next = f->edges.items, *end = next + f->edges.count;
+    for (double v = next->low.v, next_v; v < INFINITY; v = next_v) {
+        for (; next < end && next->low.v == v; next++)
+            if (!vn_push(f->mem, &f->active, next))
+                return false;
+        next_v = next < end ? next->low.v : INFINITY;
+        size_t kept = 0;
+        for (size_t i = 0; i < f->active.count; i++) {
+            edge *e = f->active.items[i];
+            if (e->high.v > v) {
+                f->active.items[kept++] = e;
+                next_v = vn_min(next_v, e->high.v);
+            } else if (!close_trapezoid(f, e, v)) {
+                return false;
+            }
+        }
+        f->active.count = kept;
+        if (!pair_edges(f, v, next_v))
+            return false;
+    }
+    return true;
+}
+
+static void sort_corners(filler *f)
+{
+    qsort(f->corners.items, f->corners.count, sizeof(point), compare_points);
+    size_t kept = 1;
+    for (size_t i = 1; i < f->corners.count; i++)
+        if (compare_points(&f->corners.items[i], &f->corners.items[kept - 1]) != 0)
+            f->corners.items[kept++] = f->corners.items[i];
+    f->corners.count = kept;
+}
+
+static const point *find_corner(const filler *f, point corner)
+{
+    return bsearch(&corner, f->corners.items, f->corners.count, sizeof(point), compare_points);
+}
+
+bool vn_fill_loops(const vn_allocator *mem, const vn_cut_segments *loops, vn_plane plane,
+                   bool (*emit)(void *context, const vn_vec3 corners[3], uint32_t element),
+                   void *context)
+{
+    vn_vec3 u_axis = vn_perpendicular(plane.normal), v_axis = vn_cross(plane.normal, u_axis);
+    vn_vec3 origin = vn_scale(plane.normal, -plane.offset);
+    filler f = {.mem = mem};
+    bool ok = true;
+    for (size_t i = 0; ok && i < loops->count; i++) {
+        const vn_vec3 *ends = loops->items[i].ends;
+        point a = {vn_dot(ends[0], u_axis), vn_dot(ends[0], v_axis)};
+        point b = {vn_dot(ends[1], u_axis), vn_dot(ends[1], v_axis)};
+        if (a.v != b.v)
+            ok = vn_push(mem, &f.edges,
+                         (edge){.low = a.v < b.v ? a : b,
+                                .high = a.v < b.v ? b : a,
+                                .element = loops->items[i].element});
+    }
+    ok = ok && (!f.edges.count || sweep(&f));
+    if (ok && f.corners.count)
+        sort_corners(&f);
+    for (size_t i = 0; ok && i < f.trapezoids.count; i++) {
+        const trapezoid *t = &f.trapezoids.items[i];
+        const point *bottom = find_corner(&f, t->bottom[0]),
+                    *bottom_end = find_corner(&f, t->bottom[1]);
+        const point *top = find_corner(&f, t->top[0]), *top_end = find_corner(&f, t->top[1]);
+        while (ok && (bottom < bottom_end || top < top_end)) {
+            point flat[3] = {*bottom, *top};
+            flat[2] = bottom < bottom_end ? *++bottom : *++top;
+            vn_vec3 corners[3];
+            for (int corner = 0; corner < 3; corner++)
+                corners[corner] =
+                    vn_along(vn_along(origin, u_axis, flat[corner].u), v_axis, flat[corner].v);
+            ok = emit(context, corners, t->element);
+        }
+    }
+    vn_free(mem, f.edges.items);
+    vn_free(mem, f.active.items);
+    vn_free(mem, f.corners.items);
+    vn_free(mem, f.trapezoids.items);
+    return ok;
+}

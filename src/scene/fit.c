@@ -1,0 +1,186 @@
+/* Fitting the camera to the vertices themselves, since a road fills little of its bounding box.
+   All sums are about the scene's anchor, so the view does not depend on where the scene is. */
+#include "scene/clip.h"
+#include "space/eye_frame.h"
+
+#define FILL 0.92 /* of the view's width or height */
+#define ELEVATION (35 * VN_DEGREE)
+enum { SAMPLES = 4096 };
+
+/* Three pairs of opposite planes: left and right, bottom and top, near and far. */
+typedef struct {
+    vn_mat3 axes;     /* right, up, forward */
+    double slopes[2]; /* of the side planes: 0 in an orthographic view */
+    vn_vec3 low, high;
+    vn_box in_view_axes;
+} hull;
+
+static hull empty_hull(const vn_eye_frame *frame, vn_vec3 direction, vn_vec3 up)
+{
+    vn_vec3 forward = vn_unit(direction), right = vn_cross(forward, up);
+    if (!(vn_length(right) > 1e-9))
+        right = vn_cross(forward, fabs(forward.z) < 0.9 ? vn_vec(0, 0, 1) : vn_vec(0, 1, 0));
+    right = vn_unit(right);
+    hull h = {.axes = {{right, vn_cross(right, forward), forward}},
+              .low = vn_splat(INFINITY),
+              .high = vn_splat(-INFINITY),
+              .in_view_axes = vn_empty_box()};
+    if (!frame->orthographic) {
+        h.slopes[0] = vn_half_width(frame) * FILL;
+        h.slopes[1] = frame->half_height * FILL;
+    }
+    return h;
+}
+
+static void include(hull *h, vn_vec3 view)
+{
+    vn_box_add(&h->in_view_axes, view);
+    for (int axis = 0; axis < 2; axis++) {
+        h->low.at[axis] = vn_min(h->low.at[axis], view.at[axis] + h->slopes[axis] * view.z);
+        h->high.at[axis] = vn_max(h->high.at[axis], view.at[axis] - h->slopes[axis] * view.z);
+    }
+}
+
+/* Adds about `samples` of the part's vertices, as far as `planes` keep them. */
+static void include_part(hull *h, const vn_model_data *model, const vn_part *part,
+                         const vn_affine *to_view, const vn_planes *planes, size_t samples)
+{
+    const vn_shape *shape = vn_part_shape(model, part);
+    size_t count = planes->count ? shape->count : shape->vertex_count;
+    size_t stride = count > samples ? count / samples : 1;
+    bool moved = !vn_is_unmoved(&part->transform);
+    for (size_t i = 0; i < count; i += stride) {
+        if (!planes->count) {
+            vn_vec3 vertex = vn_shape_vertex(shape, i);
+            vertex = moved ? vn_transform(&part->transform, vertex) : vertex;
+            include(h, vn_transform(to_view, vn_sub(vertex, model->bounds.min)));
+            continue;
+        }
+        vn_polygon polygon;
+        polygon.count = vn_part_corners(model, part, i, polygon.at);
+        bool whole = true;
+        for (size_t corner = 0; corner < polygon.count; corner++) {
+            polygon.at[corner] = vn_sub(polygon.at[corner], model->bounds.min);
+            whole &= vn_planes_keep(planes, polygon.at[corner]);
+        }
+        if (!whole)
+            vn_polygon_clip(&polygon, planes, SIZE_MAX);
+        for (size_t corner = 0; corner < polygon.count; corner++)
+            include(h, vn_transform(to_view, polygon.at[corner]));
+    }
+}
+
+/* With a crop box only what clipping leaves counts; sections alone leave the view as it is. */
+static void include_scene(hull *h, const vn_scene *scene, const vn_pos *anchor, size_t samples)
+{
+    for (size_t i = 0; i < scene->models.count; i++) {
+        const vn_model_data *model = scene->models.items[i];
+        if (!vn_model_is_content(model))
+            continue;
+        vn_affine to_anchor = vn_model_relative(model, model->bounds.min, anchor);
+        vn_affine to_view = vn_compose(&(vn_affine){h->axes, vn_splat(0)}, &to_anchor);
+        vn_planes planes = scene->clipping.crop_face_count
+                               ? vn_model_planes(scene, model, model->bounds.min)
+                               : (vn_planes){0};
+        size_t stride = model->parts.count > samples ? model->parts.count / samples : 1;
+        for (size_t part = 0; part < model->parts.count; part += stride)
+            if (vn_part_is_visible(model, &model->parts.items[part]))
+                include_part(h, model, &model->parts.items[part], &to_view, &planes,
+                             samples / model->parts.count + 8);
+    }
+}
+
+/* The eye's greatest depth at which both pairs of side planes hold everything, or in an
+   orthographic view the height that does, negated: more is tighter. */
+static double tightness(const hull *h, const vn_eye_frame *frame)
+{
+    vn_vec3 span = vn_sub(h->high, h->low);
+    if (frame->orthographic)
+        return -vn_max(span.x * frame->height / frame->width, span.y) / FILL;
+    return -vn_max(span.x / (2 * h->slopes[0]), span.y / (2 * h->slopes[1]));
+}
+
+static vn_vec3 three_quarter(double azimuth_degrees)
+{
+    double azimuth = azimuth_degrees * VN_DEGREE;
+    return vn_vec(sin(azimuth) * cos(ELEVATION), cos(azimuth) * cos(ELEVATION), -sin(ELEVATION));
+}
+
+/* Always toward the northern half, and toward 330 degrees unless another bearing shows clearly
+ * more. */
+static vn_vec3 choose_direction(const vn_scene *scene, const vn_eye_frame *frame,
+                                const vn_pos *anchor, vn_vec3 up)
+{
+    static const double azimuths[] = {-30, 30, -55, 55, -12, 12, -75, 75};
+    double best = INFINITY, chosen = azimuths[0];
+    for (size_t i = 0; i < VN_COUNT(azimuths); i++) {
+        hull h = empty_hull(frame, three_quarter(azimuths[i]), up);
+        include_scene(&h, scene, anchor, SAMPLES);
+        double reach =
+            (frame->orthographic ? 0 : vn_box_centre(h.in_view_axes).z) - tightness(&h, frame);
+        if (reach < best * 0.9) {
+            best = reach;
+            chosen = azimuths[i];
+        }
+    }
+    return three_quarter(chosen);
+}
+
+/* The eye in view axes. An orthographic view also gets its height. */
+static vn_vec3 place_eye(hull *h, const vn_eye_frame *frame, bool centred_on_anchor, double *height)
+{
+    vn_box box = h->in_view_axes;
+    double size = vn_length(vn_box_size(box));
+    if (size == 0)
+        size = 10; /* one point has no size to go by */
+    for (int axis = 0; centred_on_anchor && axis < 2; axis++) {
+        h->high.at[axis] = vn_max(h->high.at[axis], -h->low.at[axis]);
+        h->low.at[axis] = -h->high.at[axis];
+    }
+    vn_vec3 eye =
+        vn_vec((h->low.x + h->high.x) / 2, (h->low.y + h->high.y) / 2, tightness(h, frame));
+    *height = vn_max(-eye.z, size / 100);
+    double clearance = vn_max(frame->orthographic ? size : size / 10, 2 * frame->near_distance);
+    eye.z = vn_min(frame->orthographic ? INFINITY : eye.z,
+                   vn_min(box.min.z, centred_on_anchor ? 0 : INFINITY) - clearance);
+    return eye;
+}
+
+vn_status vn_scene_fit(vn_scene *scene, const vn_fit_options *options, vn_error *err)
+{
+    VN_REQUIRE(scene, err);
+    vn_fit_options given;
+    VN_TRY(vn_sized_read(&given, sizeof given, options, err));
+    vn_vec3 direction = vn_load(given.direction), up = vn_unit(vn_load(given.up));
+    if (!vn_finite(direction) || !vn_finite(up))
+        return vn_fail(err, VN_BAD_ARGUMENT, "the direction or the up vector is not finite");
+    const double *camera_up = vn_largest(up) > 0 ? up.at : NULL;
+    if (!camera_up)
+        up = vn_vec(0, 0, 1);
+    vn_pos eye = given.target ? *given.target : vn_scene_anchor(scene), target = eye;
+
+    vn_eye_frame frame;
+    if (vn_camera_frame(scene->camera, &frame, NULL)) { /* only its lens is needed */
+        vn_camera_look_at(scene->camera, &eye, &target, NULL);
+        VN_TRY(vn_camera_frame(scene->camera, &frame, err));
+    }
+    if (vn_largest(direction) == 0)
+        direction = choose_direction(scene, &frame, &eye, up);
+    hull h = empty_hull(&frame, direction, up);
+    include_scene(&h, scene, &eye, SIZE_MAX / 2);
+    if (vn_box_is_empty(h.in_view_axes))
+        include(&h, vn_splat(0));
+
+    double height;
+    vn_vec3 eye_in_view = place_eye(&h, &frame, given.target != NULL, &height);
+    vn_vec3 target_in_view = vn_box_centre(h.in_view_axes);
+    if (!given.eye)
+        target_in_view = vn_vec(eye_in_view.x, eye_in_view.y, target_in_view.z);
+    VN_TRY(vn_pos_offset(&eye, vn_unrotate(h.axes, eye_in_view).at, err));
+    if (!given.target)
+        VN_TRY(vn_pos_offset(&target, vn_unrotate(h.axes, target_in_view).at, err));
+    if (frame.orthographic && !given.keep_height)
+        vn_camera_set_orthographic(scene->camera, height);
+    vn_camera_look_at(scene->camera, given.eye ? given.eye : &eye, &target, camera_up);
+    return VN_OK;
+}

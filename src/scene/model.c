@@ -1,0 +1,191 @@
+#include "scene/model.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+vn_model_data *vn_model_new(const vn_host *host)
+{
+    vn_model_data *model;
+    if (vn_new(&host->mem, model, 1))
+        *model = (vn_model_data){.host = *host,
+                                 .unit = 1,
+                                 .vertical_unit = 1,
+                                 .rotation = vn_identity(),
+                                 .bounds = vn_empty_box()};
+    return model;
+}
+
+void vn_model_free(vn_model_data *model)
+{
+    if (!model)
+        return;
+    vn_allocator mem = model->host.mem;
+    for (size_t i = 0; i < model->objects.count; i++)
+        vn_free(&mem, model->objects.items[i].name);
+    for (size_t i = 0; i < model->shapes.count; i++)
+        vn_shape_free(&mem, &model->shapes.items[i]);
+    for (size_t i = 0; i < model->images.count; i++)
+        vn_free(&mem, model->images.items[i].pixels);
+    vn_free_texts(&mem, model->warnings.items, model->warnings.count);
+    const void *blocks[] = {
+        model->name,         model->path,        model->crs,          model->objects.items,
+        model->shapes.items, model->parts.items, model->images.items, model};
+    for (size_t i = 0; i < VN_COUNT(blocks); i++)
+        vn_free(&mem, blocks[i]);
+}
+
+vn_status vn_model_warn(vn_model_data *model, vn_error *err, const char *format, ...)
+{
+    vn_error warning = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(warning.message, sizeof warning.message, format, arguments);
+    va_end(arguments);
+    if (model->path)
+        vn_error_prefix(&warning, "%s", model->path);
+    for (size_t i = 0; i < model->warnings.count; i++)
+        if (strcmp(model->warnings.items[i], warning.message) == 0)
+            return VN_OK;
+    /* A file with a fault in every element must not bury the first ones. */
+    enum { MOST = 200 };
+    if (model->warnings.count > MOST)
+        return VN_OK;
+    if (model->warnings.count == MOST)
+        vn_error_set(&warning, VN_OK, "%s: there are more warnings than these %d",
+                     model->path ? model->path : "model", MOST);
+    return vn_push_text(&model->host.mem, &model->warnings, warning.message) ? VN_OK
+                                                                             : vn_fail_memory(err);
+}
+
+vn_status vn_model_add_object(vn_model_data *model, const char *name, uint32_t *index,
+                              vn_error *err)
+{
+    const vn_allocator *mem = &model->host.mem;
+    char *copy = vn_copy_text(mem, name ? name : "");
+    if (!copy || !vn_push(mem, &model->objects, (vn_object_data){.name = copy})) {
+        vn_free(mem, copy);
+        return vn_fail_memory(err);
+    }
+    *index = (uint32_t)model->objects.count - 1;
+    model->geometry_revision++;
+    return VN_OK;
+}
+
+vn_status vn_model_add_shape(vn_model_data *model, vn_shape *shape, uint32_t *index, vn_error *err)
+{
+    vn_status status = vn_shape_finish(&model->host, shape, err);
+    if (!status && !vn_push(&model->host.mem, &model->shapes, *shape))
+        status = vn_fail_memory(err);
+    if (status) {
+        vn_shape_free(&model->host.mem, shape);
+        return status;
+    }
+    *shape = (vn_shape){0};
+    *index = (uint32_t)model->shapes.count - 1;
+    return VN_OK;
+}
+
+vn_status vn_model_take_image(vn_model_data *model, vn_image_data image, uint32_t *number,
+                              vn_error *err)
+{
+    if (!image.pixels || !vn_push(&model->host.mem, &model->images, image)) {
+        vn_free(&model->host.mem, image.pixels);
+        return vn_fail_memory(err);
+    }
+    *number = (uint32_t)model->images.count;
+    return VN_OK;
+}
+
+vn_status vn_model_add_part(vn_model_data *model, const vn_part *part, vn_error *err)
+{
+    if (!vn_part_shape(model, part)->count)
+        return VN_OK;
+    vn_box bounds = vn_part_bounds(model, part);
+    if (!vn_within(bounds.min, VN_WORLD_LIMIT) || !vn_within(bounds.max, VN_WORLD_LIMIT) ||
+        !vn_finite(vn_transform(&part->transform, vn_splat(1))))
+        return vn_fail(err, VN_OUT_OF_RANGE,
+                       "'%s' has a coordinate that is not finite or is past the limit of 1e9 m",
+                       model->objects.items[part->object].name);
+    if (!vn_push(&model->host.mem, &model->parts, *part))
+        return vn_fail_memory(err);
+    vn_box_join(&model->bounds, bounds);
+    model->geometry_revision++;
+    return VN_OK;
+}
+
+vn_status vn_model_attach(vn_model_data *model, uint32_t object, vn_shape *shape, vn_error *err)
+{
+    if (!shape->count) {
+        vn_shape_free(&model->host.mem, shape);
+        return VN_OK;
+    }
+    vn_part part = {.transform = vn_unmoved(), .object = object};
+    model->objects.items[object].element_count += (uint32_t)shape->count;
+    VN_TRY(vn_model_add_shape(model, shape, &part.shape, err));
+    return vn_model_add_part(model, &part, err);
+}
+
+void vn_model_drop_parts(vn_model_data *model, uint32_t object, size_t part_count)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < model->parts.count; i++)
+        if (i >= part_count || model->parts.items[i].object != object)
+            model->parts.items[kept++] = model->parts.items[i];
+    model->parts.count = kept;
+
+    model->bounds = vn_empty_box();
+    for (size_t i = 0; i < model->shapes.count; i++)
+        model->shapes.items[i].renumbered = VN_NONE;
+    for (size_t i = 0; i < model->parts.count; i++) {
+        model->shapes.items[model->parts.items[i].shape].renumbered = 0;
+        vn_box_join(&model->bounds, vn_part_bounds(model, &model->parts.items[i]));
+    }
+    uint32_t used = 0;
+    for (size_t i = 0; i < model->shapes.count; i++)
+        if (model->shapes.items[i].renumbered != VN_NONE)
+            model->shapes.items[i].renumbered = used++;
+    for (size_t i = 0; i < model->parts.count; i++)
+        model->parts.items[i].shape = vn_part_shape(model, &model->parts.items[i])->renumbered;
+    for (size_t i = 0; i < model->shapes.count; i++) {
+        vn_shape *shape = &model->shapes.items[i];
+        if (shape->renumbered == VN_NONE)
+            vn_shape_free(&model->host.mem, shape);
+        else
+            model->shapes.items[shape->renumbered] = *shape;
+    }
+    model->shapes.count = used;
+    model->geometry_revision++;
+}
+
+/* Within VN_PLACEMENT_LIMIT these sums cannot overflow. */
+vn_pos vn_model_to_world(const vn_model_data *model, vn_vec3 point)
+{
+    vn_pos world;
+    point = vn_apply(model->rotation, point);
+    for (int axis = 0; axis < 3; axis++)
+        world.axis[axis] = vn_fixed_as_written(point.at[axis]);
+    vn_pos_add(&world, &model->position, &world, NULL);
+    return world;
+}
+
+vn_pos vn_model_anchor(const vn_model_data *model, vn_vec3 point)
+{
+    vn_pos anchor = vn_pos_of(vn_apply(model->rotation, point));
+    vn_pos_add(&anchor, &model->position, &anchor, NULL);
+    return anchor;
+}
+
+vn_hit vn_model_hit(const vn_model_data *model, const vn_model_data *holder, const vn_part *part,
+                    size_t primitive, vn_vec3 point, const vn_pos *eye)
+{
+    const vn_shape *shape = vn_part_shape(holder, part);
+    vn_hit hit =
+        VN_INIT(vn_hit, .model = {model->id}, .object = {model->objects.items[part->object].id},
+                .element = vn_part_element(part, shape, primitive), .instance = part->instance,
+                .primitive = shape->primitive, .on_cap = shape->role == VN_ROLE_CAP,
+                .position = vn_model_to_world(model, point));
+    if (shape->names && shape->names[primitive][0])
+        hit.element_name = shape->names[primitive];
+    hit.distance = vn_length(vn_delta(&hit.position, eye));
+    return hit;
+}

@@ -1,0 +1,132 @@
+/* A model: objects made of parts, each a shape at a transform. Readers fill one in apart from any
+   scene, so a failure loses nothing. */
+#ifndef VN_SCENE_MODEL_H
+#define VN_SCENE_MODEL_H
+
+#include "scene/shape.h"
+#include "space/fixed.h"
+
+enum { VN_MAX_IMAGE_SIDE = 16384 };
+#define VN_PLACEMENT_LIMIT 3.9e28 /* metres; it leaves vn_pos room for any model coordinate */
+
+/* The parts of one instance of an object are neighbours. */
+typedef struct {
+    vn_affine transform; /* shape to model */
+    uint32_t object, shape;
+    uint32_t first_element; /* added to the shape's elements */
+    uint32_t instance;
+} vn_part;
+
+typedef struct {
+    char *name;
+    uint32_t id;
+    uint32_t element_count; /* where the next shape's elements start */
+    bool hidden, highlighted;
+} vn_object_data;
+
+typedef struct {
+    uint32_t width, height;
+    uint32_t *pixels;
+} vn_image_data;
+
+typedef struct {
+    vn_host host;
+    uint32_t id;
+    char *name, *path;
+    char *crs;          /* "EPSG:n" where a code is known, or else the system's name */
+    const char *format; /* a literal */
+    double unit, vertical_unit;
+    vn_pos position;
+    vn_mat3 rotation;
+    bool hidden, overlay;
+    VN_ARRAY(vn_object_data) objects; /* ids rise */
+    VN_ARRAY(vn_shape) shapes;
+    VN_ARRAY(vn_part) parts;
+    VN_ARRAY(vn_image_data) images;
+    vn_text_array warnings; /* until a scene takes them */
+    vn_box bounds;          /* in model coordinates; loose around turned parts */
+    /* Each advances when what is derived from it goes out of date. */
+    uint64_t geometry_revision, object_revision, placement_revision;
+} vn_model_data;
+
+/* NULL without memory. */
+VN_SHARED vn_model_data *vn_model_new(const vn_host *host);
+VN_SHARED void vn_model_free(vn_model_data *model);
+/* Records "path: message". */
+VN_SHARED vn_status vn_model_warn(vn_model_data *model, vn_error *err, const char *format, ...)
+    VN_PRINTF(3);
+
+VN_SHARED vn_status vn_model_add_object(vn_model_data *model, const char *name, uint32_t *index,
+                                        vn_error *err);
+/* These two take their argument's arrays, on failure too. */
+VN_SHARED vn_status vn_model_add_shape(vn_model_data *model, vn_shape *shape, uint32_t *index,
+                                       vn_error *err);
+VN_SHARED vn_status vn_model_take_image(vn_model_data *model, vn_image_data image, uint32_t *number,
+                                        vn_error *err);
+/* Refuses a part that reaches past VN_WORLD_LIMIT. */
+VN_SHARED vn_status vn_model_add_part(vn_model_data *model, const vn_part *part, vn_error *err);
+/* Adds a shape as one unmoved part of an object, with its elements as they are. An empty shape is
+   only freed. */
+VN_SHARED vn_status vn_model_attach(vn_model_data *model, uint32_t object, vn_shape *shape,
+                                    vn_error *err);
+/* Removes the object's parts among the first `part_count`, and the shapes that no part uses. */
+void vn_model_drop_parts(vn_model_data *model, uint32_t object, size_t part_count);
+
+/* World coordinates. Source decimals survive a placement without rotation digit for digit. */
+VN_SHARED vn_pos vn_model_to_world(const vn_model_data *model, vn_vec3 point);
+/* The same for the double's own value, to calculate about. */
+VN_SHARED vn_pos vn_model_anchor(const vn_model_data *model, vn_vec3 point);
+
+static inline vn_vec3 vn_model_from_world(const vn_model_data *model, const vn_pos *point)
+{
+    return vn_unrotate(model->rotation, vn_delta(point, &model->position));
+}
+
+/* Takes model coordinates about `about` to world axes about `origin`. Large numbers cancel in
+   exact arithmetic first, so the result does not depend on where the two are. */
+static inline vn_affine vn_model_relative(const vn_model_data *model, vn_vec3 about,
+                                          const vn_pos *origin)
+{
+    vn_pos anchor = vn_model_anchor(model, about);
+    return (vn_affine){model->rotation, vn_delta(&anchor, origin)};
+}
+
+static inline const vn_shape *vn_part_shape(const vn_model_data *model, const vn_part *part)
+{
+    return &model->shapes.items[part->shape];
+}
+
+static inline bool vn_part_is_visible(const vn_model_data *model, const vn_part *part)
+{
+    return !model->hidden && !model->objects.items[part->object].hidden;
+}
+
+static inline uint32_t vn_part_element(const vn_part *part, const vn_shape *shape, size_t primitive)
+{
+    return part->first_element +
+           (shape->elements ? shape->elements[primitive] : (uint32_t)primitive);
+}
+
+static inline vn_box vn_part_bounds(const vn_model_data *model, const vn_part *part)
+{
+    return vn_box_transform(&part->transform, vn_part_shape(model, part)->bounds);
+}
+
+/* A primitive's corners in model coordinates. Returns how many there are. */
+static inline size_t vn_part_corners(const vn_model_data *model, const vn_part *part,
+                                     size_t primitive, vn_vec3 corners[3])
+{
+    const vn_shape *shape = vn_part_shape(model, part);
+    size_t count = vn_corner_count(shape);
+    for (size_t i = 0; i < count; i++)
+        corners[i] = vn_transform(&part->transform,
+                                  vn_shape_vertex(shape, vn_shape_corner(shape, primitive, i)));
+    return count;
+}
+
+/* A hit at `point` of a primitive. `holder` has the part: the model itself, or its caps. */
+VN_SHARED vn_hit vn_model_hit(const vn_model_data *model, const vn_model_data *holder,
+                              const vn_part *part, size_t primitive, vn_vec3 point,
+                              const vn_pos *eye);
+
+#endif

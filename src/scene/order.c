@@ -1,0 +1,231 @@
+#include "scene/order.h"
+
+enum {
+    KEY_BITS = 32,
+    AXIS_BITS = 16, /* at most, so that two byte-indexed tables spread a coordinate */
+    BUCKETS = 256,
+    BLOCK = 512,    /* centres fetched at a time */
+    SLAB = 1 << 18, /* items in a task */
+    FEW = 48        /* below this, insertion beats a radix pass */
+};
+
+/* Each key bit halves the longest side, so that flat scenes spend no bits on height. */
+typedef struct {
+    vn_vec3 corner, cells_per_metre, last_cell;
+    uint32_t spread[3][2][256];
+    double cell_width[KEY_BITS + 1]; /* the longest side after that many bits */
+} curve;
+
+typedef struct {
+    const vn_host *host;
+    const vn_grouping *grouping;
+    curve curve;
+    uint32_t *items;
+    size_t count, first;     /* `first`: where items[0] is in the caller's array */
+    uint64_t *pairs, *spare; /* key << 32 | item */
+    size_t (*slab_offsets)[BUCKETS];
+    size_t bucket_starts[BUCKETS + 1];
+    vn_u32_array *ends;
+} sorter;
+
+static void lay_curve(curve *c, vn_box bounds, double widest)
+{
+    vn_vec3 root = vn_box_size(bounds);
+    for (int axis = 0; axis < 3; axis++) /* so that halving lands on the widest group exactly */
+        if (root.at[axis] > widest)
+            root.at[axis] = widest * exp2(ceil(log2(root.at[axis] / widest)));
+    vn_vec3 cell = root;
+    int bits[3] = {0}, key_bit[3][AXIS_BITS];
+    for (int depth = 0; depth < KEY_BITS; depth++) {
+        c->cell_width[depth] = vn_largest(cell);
+        int longest = -1;
+        for (int axis = 0; axis < 3; axis++)
+            if (bits[axis] < AXIS_BITS && (longest < 0 || cell.at[axis] > cell.at[longest]))
+                longest = axis;
+        key_bit[longest][bits[longest]++] = KEY_BITS - 1 - depth;
+        cell.at[longest] /= 2;
+    }
+    c->cell_width[KEY_BITS] = vn_largest(cell);
+    c->corner = bounds.min;
+    memset(c->spread, 0, sizeof c->spread);
+    for (int axis = 0; axis < 3; axis++) {
+        c->cells_per_metre.at[axis] = cell.at[axis] > 1e-200 ? 1 / cell.at[axis] : 0;
+        c->last_cell.at[axis] = exp2(bits[axis]) - 1;
+        for (int bit = 0; bit < bits[axis]; bit++) {
+            uint32_t *table = c->spread[axis][bit / 8], step = 1U << (bit % 8);
+            for (uint32_t lower = 0; lower < step; lower++)
+                table[step + lower] = table[lower] | 1U << key_bit[axis][bits[axis] - 1 - bit];
+        }
+    }
+}
+
+static uint32_t key_of(const curve *c, vn_vec3 centre)
+{
+    uint32_t key = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        double cells = (centre.at[axis] - c->corner.at[axis]) * c->cells_per_metre.at[axis];
+        uint32_t cell = (uint32_t)vn_clamp(cells, 0, c->last_cell.at[axis]);
+        key |= c->spread[axis][0][cell & 255] | c->spread[axis][1][cell >> 8];
+    }
+    return key;
+}
+
+static vn_status key_slab(void *context, size_t slab, unsigned worker, vn_error *err)
+{
+    sorter *s = context;
+    vn_vec3 centres[BLOCK];
+    size_t end = vn_block_end(slab, SLAB, s->count);
+    for (size_t at = slab * SLAB; at < end; at += BLOCK) {
+        size_t count = vn_block_end(at / BLOCK, BLOCK, end) - at;
+        s->grouping->locate(s->grouping->context, s->items + at, count, centres);
+        for (size_t i = 0; i < count; i++) {
+            uint64_t pair = (uint64_t)key_of(&s->curve, centres[i]) << 32 | s->items[at + i];
+            s->spare[at + i] = pair;
+            s->slab_offsets[slab][pair >> 56]++;
+        }
+    }
+    return VN_OK;
+}
+
+static vn_status scatter_slab(void *context, size_t slab, unsigned worker, vn_error *err)
+{
+    sorter *s = context;
+    size_t end = vn_block_end(slab, SLAB, s->count);
+    for (size_t i = slab * SLAB; i < end; i++)
+        s->pairs[s->slab_offsets[slab][s->spare[i] >> 56]++] = s->spare[i];
+    return VN_OK;
+}
+
+static void radix_pass(const uint64_t *from, uint64_t *to, size_t count, int shift)
+{
+    uint32_t starts[BUCKETS + 1] = {0};
+    for (size_t i = 0; i < count; i++)
+        starts[(from[i] >> shift & 255) + 1]++;
+    for (int digit = 0; digit < BUCKETS; digit++)
+        starts[digit + 1] += starts[digit];
+    for (size_t i = 0; i < count; i++)
+        to[starts[from[i] >> shift & 255]++] = from[i];
+}
+
+/* Sorts one top-level bucket from `pairs` into `spare`, keeping equal keys in order. */
+static vn_status sort_bucket(void *context, size_t bucket, unsigned worker, vn_error *err)
+{
+    sorter *s = context;
+    size_t start = s->bucket_starts[bucket], count = s->bucket_starts[bucket + 1] - start;
+    uint64_t *pairs = s->pairs + start, *sorted = s->spare + start;
+    if (count < FEW) {
+        for (size_t i = 0, at; i < count; i++) {
+            for (at = i; at && sorted[at - 1] >> 32 > pairs[i] >> 32; at--)
+                sorted[at] = sorted[at - 1];
+            sorted[at] = pairs[i];
+        }
+    } else {
+        radix_pass(pairs, sorted, count, 32);
+        radix_pass(sorted, pairs, count, 40);
+        radix_pass(pairs, sorted, count, 48);
+    }
+    for (size_t i = 0; i < count; i++)
+        s->items[start + i] = (uint32_t)sorted[i];
+    return VN_OK;
+}
+
+static vn_status sort(sorter *s, vn_error *err)
+{
+    size_t slabs = vn_divide_up(s->count, SLAB), at = 0;
+    VN_TRY(vn_parallel(s->host, slabs, key_slab, s, NULL, err));
+    for (size_t bucket = 0; bucket < BUCKETS; bucket++) {
+        s->bucket_starts[bucket] = at;
+        for (size_t slab = 0; slab < slabs; slab++) {
+            size_t count = s->slab_offsets[slab][bucket];
+            s->slab_offsets[slab][bucket] = at;
+            at += count;
+        }
+    }
+    s->bucket_starts[BUCKETS] = at;
+    VN_TRY(vn_parallel(s->host, slabs, scatter_slab, s, NULL, err));
+    vn_host host = {s->host->mem, slabs > 1 ? s->host->workers : 1};
+    return vn_parallel(&host, BUCKETS, sort_bucket, s, NULL, err);
+}
+
+static vn_status end_runs(const vn_host *host, size_t most, size_t start, size_t end,
+                          vn_u32_array *ends, vn_error *err)
+{
+    while (start < end) {
+        start = end - start < most ? end : start + most;
+        if (!vn_push(&host->mem, ends, (uint32_t)start))
+            return vn_fail_memory(err);
+    }
+    return VN_OK;
+}
+
+static vn_status group(const vn_host *host, const vn_grouping *grouping, vn_box bounds,
+                       uint32_t *items, size_t first, size_t count, vn_u32_array *ends,
+                       vn_error *err);
+
+/* Items that share a whole key, as a dense site beside one far stray does, get a curve of their
+ * own. */
+static vn_status regroup(const sorter *s, size_t start, size_t end, vn_error *err)
+{
+    vn_box bounds = vn_empty_box();
+    for (size_t i = start; i < end; i++) {
+        vn_vec3 centre;
+        s->grouping->locate(s->grouping->context, s->items + i, 1, &centre);
+        vn_box_add(&bounds, centre);
+    }
+    if (vn_largest(vn_box_size(bounds)) < 1e-6)
+        return end_runs(s->host, s->grouping->most, s->first + start, s->first + end, s->ends, err);
+    return group(s->host, s->grouping, bounds, s->items + start, s->first + start, end - start,
+                 s->ends, err);
+}
+
+static vn_status split(const sorter *s, size_t start, size_t end, int depth, vn_error *err)
+{
+    if (end - start <= 1 ||
+        (end - start <= s->grouping->most && s->curve.cell_width[depth] <= s->grouping->widest))
+        return end_runs(s->host, s->grouping->most, s->first + start, s->first + end, s->ends, err);
+    if (depth == KEY_BITS)
+        return regroup(s, start, end, err);
+    size_t low = start, high = end;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (s->spare[middle] >> (63 - depth) & 1)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    VN_TRY(split(s, start, low, depth + 1, err));
+    return split(s, low, end, depth + 1, err);
+}
+
+static vn_status group(const vn_host *host, const vn_grouping *grouping, vn_box bounds,
+                       uint32_t *items, size_t first, size_t count, vn_u32_array *ends,
+                       vn_error *err)
+{
+    if (count <= 1 ||
+        (count <= grouping->most && vn_largest(vn_box_size(bounds)) <= grouping->widest))
+        return end_runs(host, grouping->most, first, first + count, ends, err);
+    const vn_allocator *mem = &host->mem;
+    sorter s = {.host = host,
+                .grouping = grouping,
+                .items = items,
+                .count = count,
+                .first = first,
+                .ends = ends};
+    lay_curve(&s.curve, bounds, grouping->widest);
+    vn_status status = vn_new(mem, s.pairs, count) && vn_new(mem, s.spare, count) &&
+                               vn_new(mem, s.slab_offsets, vn_divide_up(count, SLAB))
+                           ? sort(&s, err)
+                           : vn_fail_memory(err);
+    vn_free(mem, s.pairs);
+    vn_free(mem, s.slab_offsets);
+    if (!status)
+        status = split(&s, 0, count, 0, err);
+    vn_free(mem, s.spare);
+    return status;
+}
+
+vn_status vn_group_in_space(const vn_host *host, const vn_grouping *grouping, vn_box bounds,
+                            uint32_t *items, size_t count, vn_u32_array *ends, vn_error *err)
+{
+    return group(host, grouping, bounds, items, 0, count, ends, err);
+}

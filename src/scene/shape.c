@@ -1,0 +1,164 @@
+#include "scene/shape.h"
+
+#include "base/color.h"
+
+void vn_shape_free(const vn_allocator *mem, vn_shape *shape)
+{
+    const void *arrays[] = {shape->positions, shape->integers, shape->indices, shape->elements,
+                            shape->normals,   shape->uvs,      shape->colors,  shape->intensities,
+                            shape->classes,   shape->withheld};
+    for (size_t i = 0; i < VN_COUNT(arrays); i++)
+        vn_free(mem, arrays[i]);
+    vn_free_texts(mem, shape->names, shape->vertex_count);
+    *shape = (vn_shape){0};
+}
+
+static void move_vertex(vn_shape *shape, size_t to, size_t from)
+{
+    shape->positions[to] = shape->positions[from];
+    if (shape->normals)
+        memmove(shape->normals + 3 * to, shape->normals + 3 * from, 3 * sizeof(float));
+    if (shape->uvs)
+        memmove(shape->uvs + 2 * to, shape->uvs + 2 * from, 2 * sizeof(float));
+    if (shape->colors)
+        shape->colors[to] = shape->colors[from];
+}
+
+static bool drop_unused_vertices(const vn_allocator *mem, vn_shape *shape)
+{
+    uint32_t *renumbered;
+    if (!vn_new(mem, renumbered, shape->vertex_count))
+        return false;
+    size_t index_count = shape->count * vn_corner_count(shape), kept = 0;
+    for (size_t i = 0; i < index_count; i++)
+        renumbered[shape->indices[i]] = 1;
+    for (size_t vertex = 0; vertex < shape->vertex_count; vertex++) {
+        if (!renumbered[vertex])
+            continue;
+        if (kept != vertex)
+            move_vertex(shape, kept, vertex);
+        renumbered[vertex] = (uint32_t)kept++;
+    }
+    for (size_t i = 0; kept != shape->vertex_count && i < index_count; i++)
+        shape->indices[i] = renumbered[shape->indices[i]];
+    shape->vertex_count = kept;
+    vn_free(mem, renumbered);
+    return true;
+}
+
+static vn_box grid_bounds(const vn_shape *shape)
+{
+    int32_t low[3] = {INT32_MAX, INT32_MAX, INT32_MAX}, high[3] = {INT32_MIN, INT32_MIN, INT32_MIN};
+    for (size_t i = 0; i < shape->vertex_count; i++) {
+        for (size_t axis = 0; axis < 3; axis++) {
+            int32_t value = shape->integers[3 * i + axis];
+            low[axis] = value < low[axis] ? value : low[axis];
+            high[axis] = value > high[axis] ? value : high[axis];
+        }
+    }
+    vn_box box = vn_empty_box();
+    vn_box_add(&box, vn_grid_point(&shape->grid, low));
+    vn_box_add(&box, vn_grid_point(&shape->grid, high));
+    return box;
+}
+
+static void fill_material_defaults(vn_shape *shape)
+{
+    vn_material *material = &shape->material;
+    material->struct_size = sizeof *material;
+    float *color = material->color;
+    if (color[0] == 0 && color[1] == 0 && color[2] == 0 && color[3] == 0) {
+        bool colored = shape->colors || material->maps[VN_BASE_COLOR_MAP].image;
+        color[0] = color[1] = color[2] = colored ? 1 : 0.6F;
+        color[3] = 1;
+    }
+    if (material->normal_scale == 0)
+        material->normal_scale = 1;
+    if (material->pixels == 0 && shape->primitive == VN_LINES)
+        material->pixels = 1.5F;
+    for (int map = 0; map < VN_MAP_COUNT; map++) {
+        float *m = material->maps[map].transform;
+        if (m[0] == 0 && m[1] == 0 && m[2] == 0 && m[3] == 0 && m[4] == 0 && m[5] == 0)
+            m[0] = m[4] = 1;
+    }
+}
+
+vn_status vn_shape_finish(const vn_host *host, vn_shape *shape, vn_error *err)
+{
+    if (shape->vertex_count >= VN_NONE || shape->count >= VN_NONE)
+        return vn_fail(err, VN_OUT_OF_RANGE, "more than 4,294,967,294 vertices or elements");
+    if (shape->indices && !drop_unused_vertices(&host->mem, shape))
+        return vn_fail_memory(err);
+    shape->bounds = shape->integers && shape->count ? grid_bounds(shape) : vn_empty_box();
+    for (size_t i = 0; shape->positions && i < shape->vertex_count; i++) {
+        if (!vn_finite(shape->positions[i]))
+            return vn_fail(err, VN_OUT_OF_RANGE, "a coordinate is not finite");
+        vn_box_add(&shape->bounds, shape->positions[i]);
+    }
+    fill_material_defaults(shape);
+    return VN_OK;
+}
+
+bool vn_shape_smooth(const vn_allocator *mem, vn_shape *shape)
+{
+    vn_vec3 *sums;
+    if (!vn_new(mem, sums, shape->vertex_count) ||
+        !vn_new(mem, shape->normals, 3 * shape->vertex_count)) {
+        vn_free(mem, sums);
+        return false;
+    }
+    for (size_t face = 0; face < shape->count; face++) {
+        const uint32_t *corner = shape->indices + 3 * face;
+        vn_vec3 first = shape->positions[corner[0]];
+        vn_vec3 normal = vn_cross(vn_sub(shape->positions[corner[1]], first),
+                                  vn_sub(shape->positions[corner[2]], first));
+        for (int i = 0; i < 3; i++)
+            sums[corner[i]] = vn_add(sums[corner[i]], normal);
+    }
+    for (size_t vertex = 0; vertex < shape->vertex_count; vertex++)
+        vn_store_floats(shape->normals + 3 * vertex, vn_unit(sums[vertex]));
+    vn_free(mem, sums);
+    return true;
+}
+
+vn_shape vn_builder_take(vn_shape_builder *builder, uint32_t primitive)
+{
+    vn_shape shape = {.primitive = primitive,
+                      .vertex_count = builder->positions.count,
+                      .positions = builder->positions.items,
+                      .indices = builder->indices.items,
+                      .elements = builder->elements.items,
+                      .normals = builder->normals.items,
+                      .uvs = builder->uvs.items,
+                      .colors = builder->colors.items,
+                      .names = builder->names.items};
+    size_t corners = vn_corner_count(&shape);
+    shape.count = corners == 1 ? shape.vertex_count : builder->indices.count / corners;
+    *builder = (vn_shape_builder){0};
+    return shape;
+}
+
+void vn_builder_free(const vn_allocator *mem, vn_shape_builder *builder)
+{
+    builder->positions.count = builder->names.count; /* how many names to free */
+    vn_shape shape = vn_builder_take(builder, VN_POINTS);
+    vn_shape_free(mem, &shape);
+}
+
+bool vn_builder_add(const vn_allocator *mem, vn_shape_builder *builder, const vn_vec3 *corners,
+                    size_t corner_count, uint32_t element)
+{
+    for (size_t i = 0; i < corner_count; i++)
+        if ((corner_count > 1 &&
+             !vn_push(mem, &builder->indices, (uint32_t)builder->positions.count)) ||
+            !vn_push(mem, &builder->positions, corners[i]))
+            return false;
+    return vn_push(mem, &builder->elements, element);
+}
+
+vn_material vn_plain_material(uint32_t rgb, float pixels)
+{
+    vn_material material = VN_INIT(vn_material, .pixels = pixels);
+    vn_unpack_linear(vn_hex_color(rgb), material.color);
+    return material;
+}

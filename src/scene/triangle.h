@@ -1,0 +1,74 @@
+/* Closest points on segments and triangles, in f64. */
+#ifndef VN_SCENE_TRIANGLE_H
+#define VN_SCENE_TRIANGLE_H
+
+#include "base/vec.h"
+
+/* Its length is twice the area. */
+static inline vn_vec3 vn_triangle_normal(const vn_vec3 corners[3])
+{
+    return vn_cross(vn_sub(corners[1], corners[0]), vn_sub(corners[2], corners[0]));
+}
+
+/* From 0 at `a` to 1 at `b`. */
+static inline double vn_segment_parameter(vn_vec3 point, vn_vec3 a, vn_vec3 b)
+{
+    vn_vec3 edge = vn_sub(b, a);
+    double squared = vn_dot(edge, edge);
+    return squared > 0 ? vn_clamp(vn_dot(vn_sub(point, a), edge) / squared, 0, 1) : 0;
+}
+
+static inline vn_vec3 vn_closest_on_segment(vn_vec3 point, vn_vec3 a, vn_vec3 b)
+{
+    return vn_lerp(a, b, vn_segment_parameter(point, a, b));
+}
+
+/* The parameter of the segment's point that is nearest to a line of unit direction. */
+static inline double vn_segment_near_line(vn_vec3 origin, vn_vec3 direction, vn_vec3 a, vn_vec3 b)
+{
+    return vn_segment_parameter(vn_splat(0), vn_cross(vn_sub(a, origin), direction),
+                                vn_cross(vn_sub(b, origin), direction));
+}
+
+/* Which corners span the closest point: one bit for a vertex, two for an edge, three for the face.
+ */
+enum { VN_ON_FACE = 7 };
+
+typedef struct {
+    vn_vec3 offset; /* from the query point to the closest point */
+    double squared;
+    unsigned corners;
+} vn_closest;
+
+/* Corners are relative to the query point. A degenerate triangle counts as its edges. */
+static inline vn_closest vn_closest_on_triangle(const vn_vec3 corners[3])
+{
+    vn_vec3 normal = vn_triangle_normal(corners);
+    double area_squared = vn_dot(normal, normal), perimeter_squared = 0;
+    vn_vec3 edges[3];
+    for (int i = 0; i < 3; i++) {
+        edges[i] = vn_sub(corners[(i + 1) % 3], corners[i]);
+        perimeter_squared += vn_dot(edges[i], edges[i]);
+    }
+    /* Thinner than 1e-8 of its length, a triangle's edges are closer to it than its normal is good.
+     */
+    bool flat = area_squared <= 1e-17 * perimeter_squared * perimeter_squared;
+    vn_closest best = {.squared = INFINITY};
+    for (int i = 0; i < 3; i++) {
+        if (!flat && vn_dot(vn_cross(corners[i], edges[i]), normal) > 0)
+            continue; /* the point is on the inner side of this edge */
+        int next = (i + 1) % 3;
+        double t = vn_segment_parameter(vn_splat(0), corners[i], corners[next]);
+        vn_vec3 offset = t == 1 ? corners[next] : vn_along(corners[i], edges[i], t);
+        double squared = vn_dot(offset, offset);
+        if (squared < best.squared)
+            best =
+                (vn_closest){offset, squared, (unsigned)(t < 1) << i | (unsigned)(t > 0) << next};
+    }
+    if (best.corners)
+        return best;
+    vn_vec3 offset = vn_scale(normal, vn_dot(corners[0], normal) / area_squared);
+    return (vn_closest){offset, vn_dot(offset, offset), VN_ON_FACE};
+}
+
+#endif
