@@ -31,6 +31,7 @@ lint: all .deps/lint/ready
 
 format: .deps/lint/ready
 	git ls-files -co --exclude-standard '*.c' '*.h' | xargs .deps/lint/bin/clang-format -i
+	.deps/lint/bin/ruff format bench
 
 bench: all .deps/bench/ready
 	.deps/bench/bin/python bench/run.py build $(BENCH_FLAGS)

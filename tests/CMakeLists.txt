@@ -1,0 +1,30 @@
+vernier_dependency(cmocka cmocka.h cmocka)
+
+add_library(test_support STATIC support/support.c support/scenes.c support/gpu.c support/command.c)
+target_include_directories(test_support PUBLIC . ../src)
+target_link_libraries(test_support PUBLIC vernier::io vernier::render vernier_base
+    dependency::cmocka dependency::jansson dependency::laszip dependency::png)
+
+# Tests run in the source folder, and look for public data in ../shared/data or $VERNIER_DATA.
+function(vernier_test name)
+    add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT
+        "VERNIER_BUILD=${PROJECT_BINARY_DIR};LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/driver_leaks.txt:print_suppressions=0")
+endfunction()
+
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */test_*.c)
+foreach(source IN LISTS sources)
+    string(REGEX REPLACE "(.*)/test_(.*)\\.c" "\\1_\\2" name "${source}")
+    add_executable(${name} ${source})
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+    if(name MATCHES "^space_") # which shows that vernier::space stands alone
+        target_include_directories(${name} PRIVATE . ../src)
+        target_link_libraries(${name} PRIVATE vernier::space dependency::cmocka)
+    else()
+        target_link_libraries(${name} PRIVATE test_support)
+    endif()
+    vernier_test(${name} ${name})
+endforeach()
+
+vernier_test(layers "${CMAKE_CURRENT_SOURCE_DIR}/layers.sh")
+vernier_test(create_env "${CMAKE_CURRENT_SOURCE_DIR}/create_env.sh")

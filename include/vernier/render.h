@@ -111,12 +111,14 @@ VN_API vn_status vn_pick_request(vn_renderer *renderer, const vn_draw_options *o
                                  const vn_rect *rect, vn_pick **out, vn_error *err);
 VN_API void vn_pick_destroy(vn_pick *pick);
 /* VN_PENDING until the GPU is done, unless `wait`. Once the camera's epoch has advanced, this and
-   the three below give VN_STALE_RESULT. They wait if they must. */
+   the four below give VN_STALE_RESULT. They wait if they must. */
 VN_API vn_status vn_pick_poll(vn_pick *pick, bool wait, vn_error *err);
 /* The hit at a pixel of the view that lies in the rectangle. */
 VN_API vn_status vn_pick_hit(vn_pick *pick, uint32_t x, uint32_t y, vn_hit *out, vn_error *err);
 /* The object at every pixel of the rectangle, row by row. `count` must be its area. */
 VN_API vn_status vn_pick_ids(vn_pick *pick, vn_object *objects, size_t count, vn_error *err);
+/* The same for the depth buffer, as true metres along the view; infinite where there is nothing. */
+VN_API vn_status vn_pick_depths(vn_pick *pick, double *metres, size_t count, vn_error *err);
 /* Each object with a visible pixel, by rising id. The array lasts as long as the pick. */
 VN_API vn_status vn_pick_objects(vn_pick *pick, const vn_object **objects, size_t *count,
                                  vn_error *err);

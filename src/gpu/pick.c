@@ -186,15 +186,30 @@ vn_status vn_pick_hit(vn_pick *pick, uint32_t x, uint32_t y, vn_hit *out, vn_err
     return vn_sized_write(out, &hit, sizeof hit, err);
 }
 
+static vn_status await_area(vn_pick *pick, const void *out, size_t count, vn_error *err)
+{
+    VN_TRY(vn_pick_poll(pick, true, err));
+    if (!out || count != (size_t)pick->rect.width * pick->rect.height)
+        return vn_fail(err, VN_BAD_ARGUMENT,
+                       "the array is NULL, or %zu is not the area of the rectangle", count);
+    return VN_OK;
+}
+
 vn_status vn_pick_ids(vn_pick *pick, vn_object *objects, size_t count, vn_error *err)
 {
-    VN_REQUIRE(objects, err);
-    VN_TRY(vn_pick_poll(pick, true, err));
-    if (count != (size_t)pick->rect.width * pick->rect.height)
-        return vn_fail(err, VN_BAD_ARGUMENT, "%zu is not the area of the rectangle", count);
-    for (size_t row = 0; row < pick->rect.height; row++)
-        for (size_t column = 0; column < pick->rect.width; column++)
-            *objects++ = object_at(pick, column, row);
+    VN_TRY(await_area(pick, objects, count, err));
+    for (size_t i = 0; i < count; i++)
+        objects[i] = object_at(pick, i % pick->rect.width, i / pick->rect.width);
+    return VN_OK;
+}
+
+vn_status vn_pick_depths(vn_pick *pick, double *metres, size_t count, vn_error *err)
+{
+    VN_TRY(await_area(pick, metres, count, err));
+    for (size_t i = 0; i < count; i++) {
+        texel id = texel_at(pick, i % pick->rect.width, i / pick->rect.width);
+        metres[i] = id.drawable ? vn_depth_to_metres(&pick->frame, id.depth) : INFINITY;
+    }
     return VN_OK;
 }
 

@@ -106,21 +106,33 @@ static vn_vec3 three_quarter(double azimuth_degrees)
     return vn_vec(sin(azimuth) * cos(ELEVATION), cos(azimuth) * cos(ELEVATION), -sin(ELEVATION));
 }
 
-/* Always toward the northern half, and toward 330 degrees unless another bearing shows clearly
- * more. */
+/* Whether the first section, if it is steep, shows its cut face to a view along that bearing. */
+static bool faces_cut(const vn_scene *scene, double azimuth_degrees)
+{
+    const double *normal = scene->clipping.sections[0].normal;
+    double azimuth = azimuth_degrees * VN_DEGREE;
+    return !scene->clipping.section_count || fabs(normal[2]) > 0.8 ||
+           sin(azimuth) * normal[0] + cos(azimuth) * normal[1] < -0.4;
+}
+
+/* Toward 330 degrees, unless another northerly bearing shows clearly more or a section faces away.
+ */
 static vn_vec3 choose_direction(const vn_scene *scene, const vn_eye_frame *frame,
                                 const vn_pos *anchor, vn_vec3 up)
 {
     static const double azimuths[] = {-30, 30, -55, 55, -12, 12, -75, 75};
     double best = INFINITY, chosen = azimuths[0];
     for (size_t i = 0; i < VN_COUNT(azimuths); i++) {
-        hull h = empty_hull(frame, three_quarter(azimuths[i]), up);
+        double azimuth = azimuths[i] + (faces_cut(scene, azimuths[i]) ? 0 : 180);
+        if (!faces_cut(scene, azimuth))
+            continue;
+        hull h = empty_hull(frame, three_quarter(azimuth), up);
         include_scene(&h, scene, anchor, SAMPLES);
         double reach =
             (frame->orthographic ? 0 : vn_box_centre(h.in_view_axes).z) - tightness(&h, frame);
         if (reach < best * 0.9) {
             best = reach;
-            chosen = azimuths[i];
+            chosen = azimuth;
         }
     }
     return three_quarter(chosen);

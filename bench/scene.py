@@ -1,0 +1,71 @@
+"""The benchmark's inputs: a 1 km square of rolling ground at national-grid coordinates."""
+
+import math
+import struct
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+EAST, NORTH, SIDE = 500_000.0, 5_400_000.0, 1000.0
+WIDTH, HEIGHT = 1280, 720
+WARM_UP = 2
+
+Vector = tuple[float, float, float]
+
+
+def height(x: NDArray[np.float64], y: NDArray[np.float64]) -> NDArray[np.float64]:
+    return 100 + 25 * np.sin(x / 90) * np.cos(y / 70)
+
+
+def camera(frame: int) -> tuple[Vector, Vector]:
+    """The eye and the target, as in frames.c."""
+    angle = 0.05 * frame
+    x, y = EAST + SIDE / 2, NORTH + SIDE / 2
+    return (x + 1100 * math.sin(angle), y - 1100 * math.cos(angle), 1000), (x, y, 0)
+
+
+def points(count: int) -> tuple[NDArray[np.float64], NDArray[np.uint8]]:
+    """Positions on a millimetre grid within 5 cm of the ground, in scan lines, and their colours."""
+    random = np.random.default_rng(1)
+    lines = round(math.sqrt(count))
+    index = np.arange(count)
+    x = (index % lines + random.random(count)) * SIDE / lines
+    y = (index // lines + random.random(count)) * SIDE / math.ceil(count / lines)
+    z = height(x, y) + random.uniform(-0.05, 0.05, count)
+    colors = np.column_stack([x / 4, y / 4, np.full(count, 160)]).astype(np.uint8)
+    return np.column_stack([x + EAST, y + NORTH, z]).round(3), colors
+
+
+def tin(count: int) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
+    cells = math.ceil(math.sqrt(count / 2))
+    steps = np.linspace(0, SIDE, cells + 1)
+    x, y = np.tile(steps, cells + 1), np.repeat(steps, cells + 1)
+    at = (np.arange(cells)[:, None] * (cells + 1) + np.arange(cells)).ravel()
+    up = at + cells + 1
+    faces = np.column_stack([at, at + 1, up, at + 1, up + 1, up]).reshape(-1, 3)
+    return np.column_stack([x + EAST, y + NORTH, height(x, y)]).round(3), faces
+
+
+def write_las(path: Path, positions: NDArray[np.float64], colors: NDArray[np.uint8]) -> None:
+    """LAS 1.2, point format 2."""
+    records = np.zeros(len(positions), [("xyz", "<i4", 3), ("other", "u1", 8), ("rgb", "<u2", 3)])
+    records["xyz"] = ((positions - (EAST, NORTH, 0)) * 1000).round()
+    records["rgb"] = colors.astype(np.uint16) * 257
+    header = bytearray(b"LASF".ljust(227, b"\0"))
+    struct.pack_into("<BB", header, 24, 1, 2)
+    struct.pack_into("<HIIBHI", header, 94, 227, 227, 0, 2, 26, len(positions))
+    struct.pack_into("<6d", header, 131, 0.001, 0.001, 0.001, EAST, NORTH, 0)
+    path.write_bytes(bytes(header) + records.tobytes())
+
+
+def write_ply(path: Path, positions: NDArray[np.float64], faces: NDArray[np.int64] | None) -> None:
+    header = f"ply\nformat binary_little_endian 1.0\nelement vertex {len(positions)}\n"
+    header += "".join(f"property double {axis}\n" for axis in "xyz")
+    body = positions.astype("<f8").tobytes()
+    if faces is not None:
+        header += f"element face {len(faces)}\nproperty list uchar int vertex_indices\n"
+        records = np.zeros(len(faces), [("count", "u1"), ("corners", "<i4", 3)])
+        records["count"], records["corners"] = 3, faces
+        body += records.tobytes()
+    path.write_bytes(f"{header}end_header\n".encode() + body)

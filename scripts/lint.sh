@@ -1,0 +1,18 @@
+#!/bin/sh
+# Every language's formatter and linter. `make lint` runs it with the tools on the PATH.
+# WGSL is validated when the GPU tests compile it, and checked by tests/gpu/test_shaders.c.
+set -eu
+
+files() {
+    git ls-files --cached --others --exclude-standard "$@"
+}
+
+files '*.c' '*.h' | xargs clang-format --dry-run --Werror
+# clang-tidy reads GCC's command lines, less what only GCC knows.
+mkdir -p build/lint
+sed 's/ -Wno-format-truncation//' build/compile_commands.json >build/lint/compile_commands.json
+files '*.c' | xargs -P "$(nproc)" -n 4 clang-tidy --quiet -p build/lint
+files '*.sh' .ci/run | xargs shellcheck
+ruff format --check bench
+ruff check bench
+mypy --strict --ignore-missing-imports bench

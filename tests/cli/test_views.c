@@ -1,0 +1,114 @@
+/* info, render, pick, select and witness, end to end. */
+#include "support/command.h"
+
+#include <png.h>
+#include <unistd.h>
+
+#define TOP_VIEW "--eye 21530005,6782005,30 --target 21530005,6782005,0 --ortho 20 --size 100x100"
+
+static int write_inputs(void **state)
+{
+    write_text("slab.obj",
+               "o \"slab\" \033[2J\nv 21530000 6782000 1.001\nv 21530010 6782000 1.001\nv 21530010 "
+               "6782010 1.001\nv 21530000 6782010 1.001\nf 1 2 3 4\n");
+    write_text("peg.csv", "name,x,y,z\nBM 1,21530012.1,6782004.9,2.345\n");
+    return 0;
+}
+
+TEST(info_prints_exact_decimals_and_keeps_names_as_text)
+{
+    assert_non_null(strstr(
+        run(0, "vernier info slab.obj peg.csv --translate 2.5e20,0,0.000000001 --objects --json"),
+        "[250000000000021530010, 6782010, 1.001000001]"));
+    assert_true(number("models/0/triangles/count") == 2 && number("models/1/points/count") == 1 &&
+                number("models/1/lines/count") == 0);
+    assert_true(number("models/0/unit_m") == 1 && json_is_null(result("models/0/crs")));
+    assert_string_equal(json_string_value(result("models/0/objects/0")), "\"slab\" \033[2J");
+    assert_null(strchr(run(0, "vernier info slab.obj --objects"), '\033'));
+}
+
+TEST(a_render_is_the_same_from_run_to_run_and_place_to_place)
+{
+    const char *moves[] = {"0,0,0", "5e6,5e6,0", "8.18kpc,0,0", "1e27,1e27,1e27"};
+    run(0, "demo-site . && vernier render ground.xml road.xml scan.laz --size 320x180 -o here.png");
+    for (size_t i = 0; i < COUNT(moves); i++) {
+        run(0,
+            "vernier render ground.xml road.xml scan.laz --size 320x180 -o there.png --threads %zu "
+            "--translate %s",
+            i + 1, moves[i]);
+        assert_true(same_files("here.png", "there.png"));
+    }
+}
+
+TEST(the_id_picture_names_each_pixels_object)
+{
+    run(0, "vernier render slab.obj peg.csv " TOP_VIEW " -o out.png --id id.png --json");
+    assert_true(json_array_size(result("ids")) == 2 && number("ids/1/model") == 1 &&
+                json_string_length(result("adapter")) && json_is_array(result("labels")));
+    static uint32_t ids[100][100];
+    png_image png = {.version = PNG_IMAGE_VERSION};
+    assert_true(png_image_begin_read_from_file(&png, scratch("id.png").text) &&
+                png.format == PNG_FORMAT_RGBA && png_image_finish_read(&png, NULL, ids, 0, NULL));
+    assert_true(ids[50][50] == number("ids/0/id") && ids[50][85] == number("ids/1/id") &&
+                ids[5][5] == 0);
+}
+
+TEST(pick_and_select_answer_in_source_terms)
+{
+    assert_non_null(strstr(run(0, "vernier pick slab.obj peg.csv " TOP_VIEW
+                                  " --method gpu --pixel 60,55 --pixel 85,50 2,2 --json"),
+                           "[21530007.1, 6782003.9, 1.001]"));
+    assert_true(number("picks/1/position/2") == 2.345 && number("picks/1/model") == 1 &&
+                number("picks/0/element") == 0);
+    assert_string_equal(json_string_value(result("picks/1/element_name")), "BM 1");
+    assert_true(json_object_size(result("picks/2")) == 1 && json_is_false(result("picks/2/hit")));
+    run(0, "vernier select slab.obj peg.csv " TOP_VIEW " --rect 999,0,76,99 --json");
+    assert_true(json_array_size(result("objects")) == 1 && number("objects/0/model") == 1);
+    run(0, "vernier select slab.obj peg.csv " TOP_VIEW
+           " --rect 0,0,99,99 --hide peg --section 21530005,0,0,1,0,0 --json");
+    assert_true(json_array_size(result("objects")) == 1 && number("objects/0/model") == 0);
+}
+
+TEST(the_witness_reports_its_cancellation)
+{
+    run(0, "vernier witness --json");
+    assert_true(number("cancellation") == -0.02500000037252903 &&
+                json_is_true(result("cases/0/pass")) && number("failed") == 0);
+}
+
+TEST(bad_usage_is_2_and_failure_is_1_with_no_output)
+{
+    const char *misuses[] = {"",
+                             "draw",
+                             "render slab.obj",
+                             "render -o x.png",
+                             "info slab.obj --eye 1,2,3",
+                             "render slab.obj -o x.png --eye nan,0,0",
+                             "render slab.obj -o x.png --fov inf",
+                             "render slab.obj -o x.png --near 0",
+                             "render slab.obj -o x.png --size 0x5",
+                             "render slab.obj -o x.png --msaa 2",
+                             "render slab.obj -o x.png --section 0,0,0,0,0,0",
+                             "pick slab.obj --pixel 1280,0 --json"};
+    for (size_t i = 0; i < COUNT(misuses); i++)
+        run(2, "vernier %s", misuses[i]);
+    run(1, "vernier render slab.obj absent.laz -o x.png --json");
+    assert_true(said("absent.laz: cannot open"));
+    run(1, "vernier render slab.obj -o ./slab.obj");
+    assert_true(said("overwrite an input"));
+    run(1, "VK_DRIVER_FILES=/dev/null vernier render slab.obj -o x.png");
+    assert_true(said("no GPU adapter") && access(scratch("x.png").text, F_OK) != 0);
+    assert_non_null(strstr(run(0, "vernier render --help"), "--highlight NAME"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        CASE(info_prints_exact_decimals_and_keeps_names_as_text),
+        CASE(a_render_is_the_same_from_run_to_run_and_place_to_place),
+        CASE(the_id_picture_names_each_pixels_object),
+        CASE(pick_and_select_answer_in_source_terms),
+        CASE(the_witness_reports_its_cancellation),
+        CASE(bad_usage_is_2_and_failure_is_1_with_no_output)};
+    return cmocka_run_group_tests(tests, write_inputs, NULL);
+}

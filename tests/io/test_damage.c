@@ -1,0 +1,91 @@
+/* Seeded sweeps over small real files: failing allocations, truncations and changed bytes. Under
+   the sanitizers they also catch leaks and stray reads. */
+#include "support/support.h"
+
+#include <stdatomic.h>
+
+static const char *const samples[] = {"landxml/civil3d_hidden_faces.xml",
+                                      "landxml/m3_lighting_points.xml",
+                                      "landxml/aplitop_spirals.xml",
+                                      "landxml/novapoint_pipes.xml",
+                                      "las/v11_format0.las",
+                                      "las/autzen_bmx_2010.las",
+                                      "gltf/ecef_instanced.glb",
+                                      "gltf/MeshPrimitiveModes.gltf",
+                                      "gltf/SimpleSparseAccessor.gltf",
+                                      "gltf/Duck_meshopt.glb",
+                                      "mesh/bmx_2010_double.ply",
+                                      "mesh/utm_cloudcompare.xyz",
+                                      "mesh/autzen_meshlab.obj"};
+
+static void *fail_at_zero(void *countdown, void *block, size_t size)
+{
+    if (size)
+        return atomic_fetch_sub((atomic_long *)countdown, 1) == 0 ? NULL : realloc(block, size);
+    free(block);
+    return NULL;
+}
+
+static vn_status accept_batch(void *user, const vn_batch_info *batch)
+{
+    return VN_OK;
+}
+
+TEST(each_failed_allocation_is_a_status)
+{
+    for (size_t i = 0; i < COUNT(samples); i++) {
+        path file = public_data(samples[i]);
+        for (long failing = 0;; failing += 1 + failing / 60) {
+            atomic_long countdown = failing;
+            vn_scene *fragile = NULL;
+            vn_status status =
+                vn_scene_create(&VN_INIT(vn_scene_options, .allocator = {fail_at_zero, &countdown}),
+                                &fragile, NULL);
+            if (!status)
+                status = vn_scene_load(fragile, file.text, NULL, NULL, NULL);
+            assert_true(!fragile || vn_scene_model_count(fragile) == !status);
+            if (!status)
+                status = vn_model_visit_batches(fragile, vn_scene_model(fragile, 0), accept_batch,
+                                                NULL, NULL);
+            vn_scene_destroy(fragile);
+            check(status == (countdown < 0 ? VN_OUT_OF_MEMORY : VN_OK),
+                  "%s: allocation %ld gave status %d", samples[i], failing, (int)status);
+            if (!status)
+                break;
+        }
+    }
+}
+
+TEST(a_damaged_file_loads_or_is_named)
+{
+    uint64_t seed = 71;
+    for (size_t i = 0; i < COUNT(samples); i++) {
+        size_t size;
+        char *bytes = read_bytes(public_data(samples[i]).text, &size);
+        const char *name = strchr(samples[i], '/') + 1;
+        for (int trial = 0; trial < 150; trial++) {
+            size_t at = random_bits(&seed) % (trial % 2 && size > 2000 ? 2000 : size);
+            char original = bytes[at];
+            bytes[at] = (char)(trial % 3 ? "0189-.e \"<"[random_bits(&seed) % 10]
+                                         : (char)random_bits(&seed));
+            vn_error err;
+            bool truncated = trial % 5 == 0;
+            vn_status status = vn_scene_load(
+                scene, write_bytes(name, bytes, truncated ? at : size).text, NULL, NULL, &err);
+            check(!status || strstr(err.message, name), "%s", err.message);
+            bool has_length = !strstr(name, ".xyz") && !strstr(name, ".obj");
+            check(status || !truncated || !has_length || at + 2 >= size,
+                  "%s passed as whole at %zu bytes", name, at);
+            bytes[at] = original;
+            clear_scene();
+        }
+        free(bytes);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {CASE(each_failed_allocation_is_a_status),
+                                       IN_SCENE(a_damaged_file_loads_or_is_named)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
