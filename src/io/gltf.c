@@ -44,9 +44,8 @@ static vn_status check_extensions(const vn_gltf *file, vn_error *err)
 
 static vn_affine compose_trs(const double translation[3], const double q[4], const double scale[3])
 {
-    /* Dividing by the norm keeps a quaternion that was rounded to f32 from scaling anything. */
-    double x = q[0], y = q[1], z = q[2], w = q[3], norm = x * x + y * y + z * z + w * w,
-           s = norm > 0 ? 2 / norm : 0;
+    /* The quaternion is used as it stands, however it was rounded, as in other glTF readers. */
+    const double x = q[0], y = q[1], z = q[2], w = q[3], s = 2;
     vn_mat3 rotation = {
         {vn_vec(1 - s * (y * y + z * z), s * (x * y - z * w), s * (x * z + y * w)),
          vn_vec(s * (x * y + z * w), 1 - s * (x * x + z * z), s * (y * z - x * w)),

@@ -173,8 +173,8 @@ TEST(no_pixel_falls_between_batches)
         look((vn_pos){0}, vn_along(target, vn_vec(0.1, -0.13, 1), above), target,
              trial % 2 ? above * 0.8 : 0);
         take(&taken, (vn_draw_options){.flags = PLAIN, .background = 0xff00ff, .samples = 4});
-        for (size_t i = 0; i < PIXELS; i++)
-            check(taken.ids[i].id && (taken.colors[i] & 255) < 150,
+        for (size_t i = 0; i < PIXELS; i++) /* one magenta sample lifts blue above green */
+            check(taken.ids[i].id && (taken.colors[i] & 255) < (taken.colors[i] >> 8 & 255),
                   "trial %d has a crack at pixel %zu", trial, i);
     }
 }

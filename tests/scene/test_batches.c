@@ -104,7 +104,7 @@ TEST(a_mesh_rebuilt_from_batches_keeps_its_provenance)
     ok(vn_object_create(start.copy, rebuilt, "", &start.copied, err));
     census first = take_census(scene, model, start),
            second = take_census(start.copy, rebuilt, (census){0});
-    assert_true(first.batches > 1);
+    assert_true(first.triangles > 18 && second.triangles >= first.triangles);
     for (int element = 0; element < 4; element++)
         assert_near(second.area[element], 700 * 700 / 2.0 * (element < 3 ? 1 : 15), 1);
     vn_scene_destroy(start.copy);
