@@ -40,6 +40,9 @@ void *vn_grow(const vn_allocator *mem, void *items, size_t *capacity, size_t nee
     ((n) == 0 || (vn_reserve(mem, array, (array)->count + (n)) &&                                  \
                   (memcpy((array)->items + (array)->count, source, (n) * sizeof *(array)->items),  \
                    (array)->count += (n))))
+/* NULL for an empty array. */
+#define vn_last(array)                                                                             \
+    ((array)->items && (array)->count ? &(array)->items[(array)->count - 1] : NULL)
 /* Hands the items to the caller and leaves the array empty. */
 #define vn_take(array) vn_take_items((array)->items, array, sizeof *(array))
 void *vn_take_items(void *items, void *array, size_t array_size);

@@ -89,6 +89,7 @@
     STRUCT(Trial, vn_gpu_trial)
 
 #define VN_DECLARE_FIELD(type, name, dimensions) type name dimensions;
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): `c` is a name being declared */
 #define VN_DECLARE_STRUCT(wgsl, c) typedef struct { VN_FIELDS_##wgsl(VN_DECLARE_FIELD) } c;
 VN_GPU_STRUCTS(VN_DECLARE_STRUCT)
 /* clang-format on */

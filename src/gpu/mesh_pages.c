@@ -193,7 +193,7 @@ static bool put_draw(packer *p, staging *s, vn_run run, size_t slots, size_t ind
     if (!vn_push(p->mem, &s->draws, draw))
         return false;
     vn_mesh_page *page = page_of(p, s);
-    vn_run *last = page->runs.count ? &page->runs.items[page->runs.count - 1] : NULL;
+    vn_run *last = vn_last(&page->runs);
     if (!last || last->program != run.program || last->features != run.features ||
         last->material != run.material || last->decoration != run.decoration ||
         run.features & VN_BLENDED)

@@ -6,25 +6,15 @@
 enum { SAMPLES = 2048 };
 
 /* By ASPRS class. */
-static const uint32_t class_colors[] = {0x9aa0a6,
-                                        /* never classified */ 0xb4b9be,
-                                        /* unassigned */ 0xb08d5b, /* ground */
-                                        0xa9d46b,
-                                        /* low vegetation */ 0x62b348,
-                                        /* medium */ 0x2f8a3c, /* high */
-                                        0xe2583e,
-                                        /* building */ 0xe040c8,
-                                        /* low noise */ 0xf2d43c, /* key point */
-                                        0x3f8fe0,
-                                        /* water */ 0x8a63c9,
-                                        /* rail */ 0x5d636b, /* road */
-                                        0xe8e2a0,
-                                        /* overlap */ 0xf5c542,
-                                        /* guard wire */ 0xf59d2a, /* conductor */
-                                        0xc9722b,
-                                        /* tower */ 0x46d4c8,
-                                        /* wire connector */ 0x7f8fd6, /* bridge deck */
-                                        0xff4fa0 /* high noise */};
+static const uint32_t class_colors[] = {
+    0x9aa0a6, 0xb4b9be, 0xb08d5b, /* never classified, unassigned, ground */
+    0xa9d46b, 0x62b348, 0x2f8a3c, /* low, medium and high vegetation */
+    0xe2583e, 0xe040c8, 0xf2d43c, /* building, low noise, key point */
+    0x3f8fe0, 0x8a63c9, 0x5d636b, /* water, rail, road */
+    0xe8e2a0, 0xf5c542, 0xf59d2a, /* overlap, guard wire, conductor */
+    0xc9722b, 0x46d4c8, 0x7f8fd6, /* tower, wire connector, bridge deck */
+    0xff4fa0,                     /* high noise */
+};
 
 /* The 1st and 99th percentiles. */
 static void usual_range(double *samples, size_t count, double *low, double *high)
@@ -42,7 +32,7 @@ static size_t sample_count(const vn_shape *shape)
 vn_box vn_usual_heights(const vn_model_data *model, const vn_part *part)
 {
     const vn_shape *shape = vn_part_shape(model, part);
-    double samples[SAMPLES];
+    double samples[SAMPLES] = {0};
     size_t count = sample_count(shape);
     for (size_t i = 0; i < count; i++)
         samples[i] =
@@ -56,10 +46,12 @@ vn_point_palette vn_choose_palette(const vn_shape *shape, uint32_t wanted, bool 
 {
     vn_point_palette palette = {.mode = wanted};
     if (wanted == VN_COLOR_INTENSITY && shape->intensities) {
-        double samples[SAMPLES];
+        double samples[SAMPLES] = {0};
         size_t count = sample_count(shape);
-        for (size_t i = 0; i < count; i++)
-            samples[i] = shape->intensities[i * shape->count / count];
+        for (size_t i = 0; i < count; i++) {
+            size_t point = i * shape->count / count;
+            samples[i] = shape->intensities[point];
+        }
         usual_range(samples, count, &palette.dark, &palette.bright);
         return palette;
     }

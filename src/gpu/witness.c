@@ -56,7 +56,7 @@ static void list_trials(witness *w)
                       local);
         }
         for (size_t j = 0; j < 2 * VN_COUNT(exponents); j++) {
-            double boundary = exp2(exponents[j / 2]),
+            double boundary = ldexp(1, exponents[j / 2]),
                    delta = boundary * (j % 2 ? 1 + 0x1.8p-23 : 1 - 0x1.8p-24);
             snprintf(name, sizeof name, "delta just %s 2^%d, camera %.0f",
                      j % 2 ? "above" : "below", exponents[j / 2], cameras[i]);

@@ -26,7 +26,7 @@ static vn_vec3 cell_of(vn_vec3 point, double cell)
 /* False if cells of this size make too many bins. */
 static bool fill_bins(search *s, const vn_component_source *sources, size_t count, double cell)
 {
-    uint64_t keys[MOST_BINS];
+    uint64_t keys[MOST_BINS] = {0};
     s->bin_count = 0;
     for (const vn_component_source *source = sources; source < sources + count; source++) {
         for (size_t i = 0; i < source->shape.count; i++) {
@@ -135,7 +135,7 @@ static vn_status refuse_in(vn_model_data *model, vn_component_source *source, vn
                      component.min.y);
     }
     shape->count = kept;
-    for (; !shape->indices && shape->vertex_count > kept; shape->vertex_count--)
+    for (; shape->names && shape->vertex_count > kept; shape->vertex_count--)
         vn_free(&model->host.mem, shape->names[shape->vertex_count - 1]);
     if (kept == total)
         return VN_OK;

@@ -53,7 +53,7 @@ static vn_status assemble(const vn_gltf *file, int mode, const vn_gltf_accessor 
     for (int i = NORMAL; i <= COLOR; i++)
         if (read[i].values && read[i].count != vertices)
             return vn_fail(err, VN_BAD_FILE, "its attributes differ in count");
-    for (size_t i = 0; i < read[INDEX].count; i++)
+    for (size_t i = 0; read[INDEX].values && i < listed; i++)
         if (!(read[INDEX].values[i] >= 0 && read[INDEX].values[i] < (double)vertices))
             return vn_fail(err, VN_BAD_FILE, "index %zu is %.0f, but there are %zu vertices", i,
                            read[INDEX].values[i], vertices);

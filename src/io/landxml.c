@@ -95,8 +95,7 @@ const char *vn_landxml_name(vn_landxml *file, size_t node)
 
 vn_status vn_landxml_add(vn_landxml *file, size_t node, vn_shape shape, vn_error *err)
 {
-    const vn_component_source *last =
-        file->sources.count ? &file->sources.items[file->sources.count - 1] : NULL;
+    const vn_component_source *last = vn_last(&file->sources);
     vn_component_source source = {
         vn_xml_name(&file->xml, node),
         last && last->object == node ? last->name : vn_landxml_name(file, node), node, shape};

@@ -51,7 +51,8 @@ const char *vn_landxml_name(vn_landxml *file, size_t node);
 vn_status vn_landxml_add(vn_landxml *file, size_t node, vn_shape shape, vn_error *err);
 
 /* landxml_surfaces.c */
-vn_status vn_landxml_visit(void *file, const vn_xml *xml, size_t node, bool *drop, vn_error *err);
+vn_status vn_landxml_visit(void *context, const vn_xml *xml, size_t node, bool *drop,
+                           vn_error *err);
 vn_status vn_landxml_finish_group(vn_landxml *file, vn_landxml_group *group, vn_error *err);
 
 #endif

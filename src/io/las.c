@@ -23,7 +23,7 @@ static vn_status load_block(void *context, size_t block, unsigned worker, vn_err
     vn_las_columns columns = {shape->integers + 3 * first, rgb, shape->intensities + first,
                               shape->classes + first, shape->withheld + first};
     VN_TRY(vn_las_read_block(l->las, block, worker, &columns, err));
-    if (!rgb)
+    if (!rgb || !shape->colors)
         return VN_OK;
     for (size_t i = 0; i < 3 * count; i++)
         brightest = rgb[i] > brightest ? rgb[i] : brightest;

@@ -36,9 +36,10 @@ static vn_status read_at(const vn_las *las, uint64_t offset, void *bytes, size_t
 static vn_status take_record(vn_las *las, const uint8_t *head, uint64_t at, uint64_t size,
                              vn_error *err)
 {
-    const char *user = (const char *)head + 2;
+    char user[17] = {0};
+    memcpy(user, head + 2, 16);
     unsigned id = vn_u16_at(head + 18);
-    if (strncmp(user, "laszip encoded", 16) == 0 && size >= 16) {
+    if (strcmp(user, "laszip encoded") == 0 && size >= 16) {
         uint8_t start[16];
         VN_TRY(read_at(las, at, start, sizeof start, "the LASzip record", err));
         uint32_t chunk = vn_u32_at(start + 12);
@@ -50,7 +51,7 @@ static vn_status take_record(vn_las *las, const uint8_t *head, uint64_t at, uint
                             : id == 34737 ? &las->geo_text
                             : id == 2112  ? &las->wkt
                                           : NULL;
-    if (!record || record->bytes || strncmp(user, "LASF_Projection", 16) != 0 ||
+    if (!record || record->bytes || strcmp(user, "LASF_Projection") != 0 ||
         size > LARGEST_CRS_BYTES)
         return VN_OK;
     record->size = size;

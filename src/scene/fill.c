@@ -83,7 +83,9 @@ static bool sweep(filler *f)
 {
     qsort(f->edges.items, f->edges.count, sizeof(edge), compare_points);
     edge *next = f->edges.items, *end = next + f->edges.count;
-    for (double v = next->low.v, next_v; v < INFINITY; v = next_v) {
+    double next_v = next->low.v;
+    while (next_v < INFINITY) {
+        double v = next_v;
         for (; next < end && next->low.v == v; next++)
             if (!vn_push(f->mem, &f->active, next))
                 return false;

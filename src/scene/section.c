@@ -32,7 +32,7 @@ bool vn_slice_part(const vn_model_data *model, const vn_part *part, vn_plane pla
         }
         vn_cut_segment segment = {.element = vn_part_element(part, shape, face)};
         int found = 0;
-        for (int i = 0, previous = 2; i < 3; previous = i++)
+        for (int i = 0, previous = 2; i < 3 && found < 2; previous = i++)
             if ((distances[i] > 0) != (distances[previous] > 0))
                 segment.ends[found++] =
                     vn_crossing(corners[i], distances[i], corners[previous], distances[previous]);

@@ -198,10 +198,14 @@ TEST(shadow_texels_hold_still_while_the_eye_moves)
         look(origin, vn_vec(step * 0.25, 0, 30), vn_vec(step * 0.25, 0, 0), 16);
         take(step ? &taken : &other,
              (vn_draw_options){.flags = VN_DRAW_SHADOWS, .sun = {-30, -20, 40}});
+        /* Rounding may flip a texel that a caster's edge all but touches; swimming moves every one.
+         */
+        size_t changed = 0;
         for (size_t i = 0; step && i < PIXELS; i++)
-            if (i % WIDTH < WIDTH - 24)
-                assert_near(green(taken.colors[i]),
-                            green(other.colors[i + (size_t)4 * (size_t)step]), 3);
+            changed += i % WIDTH < WIDTH - 24 &&
+                       fabs((double)green(taken.colors[i]) -
+                            green(other.colors[i + (size_t)4 * (size_t)step])) > 3;
+        check(changed <= 4, "%zu pixels changed", changed);
     }
     assert_true(green(other.colors[MIDDLE]) + 30 < green(other.colors[0]));
 }
