@@ -5,7 +5,7 @@ PREFIX ?= /usr/local
 ENV := $(CURDIR)/.deps/env
 CMAKE := "$(ENV)/bin/cmake"
 CONFIGURE := $(CMAKE) -S . -G Ninja -DCMAKE_MAKE_PROGRAM="$(ENV)/bin/ninja" \
-	-DCMAKE_PREFIX_PATH="$(ENV)" -DVERNIER_WERROR=ON --log-level=WARNING
+	-DCMAKE_PREFIX_PATH="$(ENV)" -DCMAKE_INSTALL_RPATH="$(ENV)/lib" -DVERNIER_WERROR=ON --log-level=WARNING
 
 # Tests run on the packaged software GPU, so that every machine gives the same pictures.
 SOFTWARE_GPU := VK_DRIVER_FILES="$(ENV)/share/vulkan/icd.d/lvp_icd.$(shell uname -m).json"

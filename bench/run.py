@@ -9,8 +9,9 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import numpy as np
-import scene
 from PIL import Image
+
+import scene
 
 POINTS, TRIANGLES, FRAMES = 5_000_000, 1_000_000, 15
 

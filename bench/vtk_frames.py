@@ -5,7 +5,6 @@ import statistics
 import sys
 import time
 
-import scene
 import vtkmodules.vtkRenderingOpenGL2  # noqa: F401 (registers the OpenGL classes)
 from vtkmodules.util.numpy_support import numpy_to_vtk, numpy_to_vtkIdTypeArray
 from vtkmodules.vtkCommonCore import vtkPoints
@@ -19,6 +18,8 @@ from vtkmodules.vtkRenderingCore import (
     vtkRenderWindow,
     vtkWindowToImageFilter,
 )
+
+import scene
 
 
 def make_actor(kind: str, count: int) -> vtkActor:

@@ -9,7 +9,7 @@ target_link_libraries(test_support PUBLIC vernier::io vernier::render vernier_ba
 function(vernier_test name)
     add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT
-        "VERNIER_BUILD=${PROJECT_BINARY_DIR};LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/driver_leaks.txt:print_suppressions=0")
+        "VERNIER_BUILD=${PROJECT_BINARY_DIR};VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING=1;LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/dependency_leaks.txt:print_suppressions=0")
 endfunction()
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */test_*.c)
