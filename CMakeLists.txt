@@ -90,7 +90,8 @@ target_link_libraries(vernier_render PUBLIC vernier::core
 
 file(GLOB sources CONFIGURE_DEPENDS app/cli/*.c)
 add_executable(vernier ${sources})
-target_link_libraries(vernier PRIVATE vernier::io vernier::render dependency::jansson)
+target_link_libraries(vernier PRIVATE vernier::io vernier::render dependency::jansson
+    dependency::png dependency::crypto)
 install(TARGETS vernier)
 
 if(VERNIER_TESTS)

@@ -17,6 +17,7 @@ dependencies:
   - freetype=2.14.3
   - font-ttf-opensans=3.003
   - meshoptimizer=1.0.1
+  - openssl=3.6.5
   - proj=9.9.0
   - cmake=4.4.4
   - ninja=1.13.2

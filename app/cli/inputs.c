@@ -59,8 +59,13 @@ static vn_status set_named(job *run, const char *flag, const char *name, object_
 
 vn_status load_inputs(job *run)
 {
+    return load_inputs_from(run, 0);
+}
+
+vn_status load_inputs_from(job *run, size_t first)
+{
     const options *o = &run->flags;
-    for (size_t i = 0; i < o->inputs.count; i++)
+    for (size_t i = first; i < o->inputs.count; i++)
         TRY(load_input(run, o->inputs.items[i], &(vn_load_result){0}));
     if (o->isolate.count)
         TRY(set_named(run, "--isolate", NULL, vn_object_set_visible, false));
@@ -104,7 +109,7 @@ vn_status put_source(job *run, vn_object object)
         TRY(vn_model_get_info(run->scene, vn_scene_model(run->scene, i), &earlier, &run->err));
         number += !earlier.overlay;
     }
-    put_count(&run->out, "model", number);
+    put_count(&run->out, "model", !run->scan.id ? number : info.model.id < run->scan.id ? number + 1 : 0);
     put_text(&run->out, "object", info.name);
     return VN_OK;
 }

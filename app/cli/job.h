@@ -6,12 +6,20 @@
 #include "progress.h"
 #include "report.h"
 
+typedef struct block {
+    struct block *next;
+    max_align_t bytes[];
+} block;
+
 typedef struct {
     options flags;
     report out;
     progress_bar bar;
     vn_scene *scene;
     vn_load_result pose; /* from the last scene file that has one */
+    vn_deviation *deviation;
+    vn_model scan; /* it comes after the references, but counts as model 0 */
+    block *blocks;
     vn_device *device;
     vn_renderer *renderer;
     vn_draw_options draw;
@@ -21,15 +29,19 @@ typedef struct {
 } job;
 
 typedef vn_status command(job *run);
-command run_info, run_render, run_pick, run_select, run_witness;
+command run_info, run_render, run_pick, run_select, run_measure, run_deviate, run_volume, run_station, run_section, run_witness;
 
 vn_status misuse(job *run, const char *message);
+
+/* Zeroed, and freed with the job. NULL sets the error. */
+void *job_memory(job *run, size_t count, size_t size);
 
 /* inputs.c */
 vn_load_options load_options(job *run, const char *path);
 vn_status load_input(job *run, const char *path, vn_load_result *result);
 /* Loads every input, then hides, isolates and highlights. */
 vn_status load_inputs(job *run);
+vn_status load_inputs_from(job *run, size_t first);
 /* Refuses an output that is one of the inputs. NULL passes. */
 vn_status check_output(job *run, const char *path);
 /* "model", its number among the inputs' models, and "object", the source name. */
@@ -44,5 +56,18 @@ vn_status open_device(job *run);
 vn_status open_renderer(job *run);
 /* "adapter", "driver", "backend" and "software". */
 vn_status put_adapter(job *run);
+
+/* render.c */
+typedef struct {
+    uint32_t width, height;
+    uint8_t *pixels;
+} picture;
+vn_status take_picture(job *run, picture *out);
+/* Draws the scene as it is set up, and puts "output". */
+vn_status write_picture(job *run, const char *path);
+
+/* station.c: by --alignment, and by --at, --region and --offset. */
+vn_status find_alignment(job *run, vn_object *found);
+vn_status find_station(job *run, vn_object alignment, vn_station *out);
 
 #endif

@@ -16,9 +16,14 @@ typedef struct {
 /* clang-format off */
 static const entry commands[] = {
     {"info", "INPUT...", "Counts, units, coordinate system and exact bounds", run_info, FLAGS_INPUT | FLAGS_INFO, 1, ANY},
-    {"render", "INPUT... -o OUT.png", "Draw a picture", run_render, FLAGS_VIEW | FLAGS_OUTPUT | FLAGS_RENDER, 1, ANY},
+    {"render", "INPUT... -o OUT.png", "Draw a picture", run_render, FLAGS_VIEW | FLAGS_OUTPUT | FLAGS_RENDER | FLAGS_DEVIATION, 1, ANY},
     {"pick", "INPUT... --pixel X,Y...", "What is at a pixel, in source coordinates", run_pick, FLAGS_VIEW | FLAGS_PICK, 1, ANY},
     {"select", "INPUT... --rect X0,Y0,X1,Y1", "The objects that show in a rectangle", run_select, FLAGS_VIEW | FLAGS_SELECT, 1, ANY},
+    {"measure", "INPUT... --pixel X,Y --pixel X,Y... [-o OUT.png]", "Distances, grades, angles and area between picked points", run_measure, FLAGS_VIEW | FLAGS_PICK | FLAGS_OUTPUT, 1, ANY},
+    {"deviate", "SCAN REFERENCE... [-o OUT.csv|.las|.laz]", "How far a scan lies from surfaces", run_deviate, FLAGS_PICTURE | FLAGS_OUTPUT | FLAGS_DEVIATION | FLAGS_DEVIATE, 2, ANY},
+    {"volume", "EXISTING DESIGN [-o MAP.png]", "Cut and fill between two surfaces", run_volume, FLAGS_PICTURE | FLAGS_OUTPUT | FLAGS_VOLUME, 1, 2},
+    {"station", "FILE --at STATION | --points SURVEY [-o OUT.csv]", "From station and offset to position, and back", run_station, FLAGS_INPUT | FLAGS_OUTPUT | FLAGS_ROUTE | FLAGS_STATION, 1, 1},
+    {"section", "INPUT... --section PX,PY,PZ,NX,NY,NZ | --at STATION [-o OUT.svg|.dxf]", "Cut along a plane", run_section, FLAGS_INPUT | FLAGS_FILTER | FLAGS_CLIP | FLAGS_OUTPUT | FLAGS_ROUTE | FLAGS_SECTION, 1, ANY},
     {"witness", "", "Check this GPU's arithmetic against the error bound", run_witness, FLAGS_GPU, 0, 0},
 };
 /* clang-format on */
@@ -42,6 +47,31 @@ vn_status misuse(job *run, const char *message)
 {
     run->misused = true;
     return fail(&run->err, VN_BAD_ARGUMENT, "%s", message);
+}
+
+void *job_memory(job *run, size_t count, size_t size)
+{
+    block *made = count < SIZE_MAX / 2 / size ? calloc(1, sizeof *made + count * size) : NULL;
+    if (!made) {
+        fail(&run->err, VN_OUT_OF_MEMORY, "not enough memory");
+        return NULL;
+    }
+    made->next = run->blocks;
+    run->blocks = made;
+    return made->bytes;
+}
+
+static void end_job(job *run)
+{
+    vn_deviation_destroy(run->deviation);
+    vn_renderer_destroy(run->renderer);
+    vn_device_destroy(run->device);
+    vn_scene_destroy(run->scene);
+    free_options(&run->flags);
+    for (block *next; run->blocks; run->blocks = next) {
+        next = run->blocks->next;
+        free(run->blocks);
+    }
 }
 
 static void tell(const char *prefix, const char *message)
@@ -108,10 +138,7 @@ static int run_command(const entry *chosen, int count, char **arguments)
     } else {
         status = VN_OUT_OF_MEMORY;
     }
-    vn_renderer_destroy(run.renderer);
-    vn_device_destroy(run.device);
-    vn_scene_destroy(run.scene);
-    free_options(&run.flags);
+    end_job(&run);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         tell("", "cannot write to standard output");
         return EXIT_FAILED;

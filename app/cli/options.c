@@ -238,18 +238,55 @@ static vn_status as_crop(const flag *f, const char *text, void *field, vn_error 
     return VN_OK;
 }
 
+static vn_status as_classes(const flag *f, const char *text, void *field, vn_error *err)
+{
+    class_list *list = field;
+    uint32_t values[COUNT(list->items)];
+    size_t count = 1;
+    for (const char *at = text; *at; at++)
+        count += *at == ',';
+    if (list->count + count > COUNT(values) || !parse_whole(text, ",", values, count))
+        return expected(f, text, err);
+    for (size_t i = 0; i < count; i++) {
+        if (values[i] > UINT8_MAX)
+            return fail(err, VN_BAD_ARGUMENT, "class %u is above 255", values[i]);
+        list->items[list->count++] = (uint8_t)values[i];
+    }
+    return VN_OK;
+}
+
 #define AT(field) offsetof(options, field)
 /* clang-format off */
 static const flag flags[] = {
     {"-o", "FILE", FLAGS_OUTPUT, as_text, AT(output), "where to write"},
     {"--output", "FILE", FLAGS_OUTPUT, as_text, AT(output), NULL},
-    {"--objects", NULL, FLAGS_INFO, as_switch, AT(objects), "list every object's name"},
+    {"--objects", NULL, FLAGS_INFO | FLAGS_DEVIATE, as_switch, AT(objects), "list every object"},
     {"--id", "ID.png", FLAGS_RENDER, as_text, AT(id_output), "also write each pixel's object id, with R the low byte"},
     {"--highlight", "NAME", FLAGS_RENDER, as_list, AT(highlight), "tint and outline an object or model; repeatable"},
     {"--pixel", "X,Y", FLAGS_PICK, as_pixel, AT(pixels), "a pixel, from the top left; repeatable"},
     {"--method", "cpu|gpu", FLAGS_PICK, as_choice, AT(method), "cast rays, or read back the frame (cpu)"},
     {"--snap", NULL, FLAGS_PICK, as_switch, AT(snap), "snap to a vertex, point, midpoint, face centre or edge within 10 px"},
     {"--rect", "X0,Y0,X1,Y1", FLAGS_SELECT, as_rect, 0, "two opposite corner pixels, both included"},
+    {"--deviation", NULL, FLAGS_RENDER, as_switch, AT(deviation), "draw the first input as a heat map of its deviation from the others"},
+    {"--mode", "nearest|vertical", FLAGS_DEVIATION, as_choice, AT(mode), "how deviation is measured (nearest)"},
+    {"--tolerance", "M", FLAGS_DEVIATION, as_size, AT(tolerance), "the largest deviation that passes (0.02)"},
+    {"--max-distance", "M", FLAGS_DEVIATION, as_size, AT(max_distance), "points farther away are unmatched (no limit)"},
+    {"--classes", "N,N...", FLAGS_DEVIATION, as_classes, AT(classes), "use only points of these classes"},
+    {"--exclude-classes", "N,N...", FLAGS_DEVIATION, as_classes, AT(excluded_classes), "leave out points of these classes"},
+    {"--range", "M", FLAGS_DEVIATION | FLAGS_VOLUME, as_size, AT(range), "the ends of the heat map's legend (from the result)"},
+    {"--check", NULL, FLAGS_DEVIATE, as_switch, AT(check), "exit with 3 unless every object is covered and passes"},
+    {"--pass", "FRACTION", FLAGS_DEVIATE, as_positive, AT(pass), "the share of an object's points that must be in tolerance (1)", 1 + 1e-12},
+    {"--report", "OUT.html", FLAGS_DEVIATE, as_text, AT(report), "write a printable report"},
+    {"--existing", "NAME", FLAGS_VOLUME, as_text, AT(existing), "which surface of the first file (all)"},
+    {"--design", "NAME", FLAGS_VOLUME, as_text, AT(design), "which surface of the last file (all)"},
+    {"--alignment", "NAME", FLAGS_ROUTE, as_text, AT(alignment), "which alignment, where there are several"},
+    {"--at", "STATION", FLAGS_ROUTE, as_text, AT(at), "metres, or as posted in the file's unit: 21+03.72"},
+    {"--region", "N", FLAGS_ROUTE, as_positive, AT(region), "which stretch between station equations, from 1", 1e6},
+    {"--offset", "M", FLAGS_STATION, as_length, AT(offset), "to the right of the centre line; negative to the left"},
+    {"--points", "SURVEY", FLAGS_STATION, as_text, AT(points), "find each point's station, offset and height error"},
+    {"--plane", "PX,PY,PZ,NX,NY,NZ", FLAGS_SECTION, as_section, AT(sections), "the same as --section"},
+    {"--width", "M", FLAGS_SECTION, as_size, AT(width), "of a cross-section at a station (no limit)"},
+    {"--thickness", "M", FLAGS_SECTION, as_size, AT(thickness), "of the slab from which a cloud's points are taken (0.1)"},
 
     {"--unit", "m|mm|ft|us-ft", FLAGS_INPUT, as_unit, AT(unit), "state or override the files' unit; also cm, km and in"},
     {"--translate", "X,Y,Z", FLAGS_INPUT, as_position, AT(translate), "move every input; all other coordinates are those after the move"},
@@ -339,9 +376,13 @@ vn_status parse_options(int count, char **arguments, unsigned groups, options *o
 
 void free_options(options *parsed)
 {
-    for (const flag *f = flags; f < flags + COUNT(flags); f++)
-        if (f->parse == as_list || f->parse == as_pixel || f->parse == as_section)
-            free(((text_list *)((char *)parsed + f->offset))->items);
+    for (const flag *f = flags; f < flags + COUNT(flags); f++) {
+        if (f->parse != as_list && f->parse != as_pixel && f->parse != as_section)
+            continue;
+        text_list *list = (text_list *)((char *)parsed + f->offset);
+        free(list->items);
+        list->items = NULL; /* two flags may share it */
+    }
     free(parsed->inputs.items);
 }
 

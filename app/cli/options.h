@@ -23,7 +23,14 @@ enum {
     FLAGS_PICK = 1 << 8,
     FLAGS_SELECT = 1 << 9,
     FLAGS_INFO = 1 << 10,
-    FLAGS_VIEW = FLAGS_INPUT | FLAGS_FILTER | FLAGS_CLIP | FLAGS_CAMERA | FLAGS_GPU
+    FLAGS_DEVIATION = 1 << 11,
+    FLAGS_DEVIATE = 1 << 12,
+    FLAGS_VOLUME = 1 << 13,
+    FLAGS_ROUTE = 1 << 14,
+    FLAGS_STATION = 1 << 15,
+    FLAGS_SECTION = 1 << 16,
+    FLAGS_PICTURE = FLAGS_INPUT | FLAGS_FILTER | FLAGS_CAMERA | FLAGS_GPU,
+    FLAGS_VIEW = FLAGS_PICTURE | FLAGS_CLIP
 };
 
 /* The values of a repeatable flag. They point into argv. */
@@ -36,6 +43,11 @@ typedef struct {
     bool given;
     vn_pos value;
 } optional_pos;
+
+typedef struct {
+    uint8_t items[256];
+    size_t count;
+} class_list;
 
 /* Zero means that a flag was not given. */
 typedef struct {
@@ -53,6 +65,13 @@ typedef struct {
     uint32_t rect[4];
     vn_crop crop;
     double crop_turn;
+
+    bool deviation, check;
+    uint32_t mode;
+    double tolerance, max_distance, pass, range;
+    class_list classes, excluded_classes;
+    const char *report, *existing, *design, *alignment, *at, *points;
+    double offset, region, thickness, width;
 } options;
 
 /* Failures are bad usage. Free the options either way. */

@@ -1,6 +1,5 @@
-#include "job.h"
+#include "deviate.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static void put_label(void *out, const char *text, double x, double y)
@@ -27,28 +26,53 @@ static vn_status read_ids(job *run, vn_pick *pick, vn_object *ids, size_t count)
     return VN_OK;
 }
 
-/* `pixels` has room for the picture and, after it, the ids. */
-static vn_status write_pictures(job *run, uint32_t width, uint32_t height, uint8_t *pixels)
+vn_status take_picture(job *run, picture *out)
 {
-    const options *o = &run->flags;
-    size_t count = (size_t)width * height;
-    put_text(&run->out, "output", o->output);
+    vn_eye_frame frame;
+    TRY(open_renderer(run));
+    TRY(vn_renderer_draw(run->renderer, &run->draw, &run->err));
+    TRY(vn_camera_frame(vn_scene_camera(run->scene), &frame, &run->err));
+    size_t count = (size_t)frame.width * frame.height;
+    *out = (picture){frame.width, frame.height, job_memory(run, count, 4)};
+    return out->pixels ? vn_renderer_read(run->renderer, out->pixels, count * 4, &run->err) : VN_OUT_OF_MEMORY;
+}
+
+static vn_status write_ids(job *run, uint32_t width, uint32_t height)
+{
+    vn_pick *pick;
+    vn_object *ids = job_memory(run, (size_t)width * height, sizeof *ids);
+    TRY(ids ? vn_pick_request(run->renderer, &run->draw, NULL, &pick, &run->err) : VN_OUT_OF_MEMORY);
+    vn_status status = read_ids(run, pick, ids, (size_t)width * height);
+    vn_pick_destroy(pick);
+    return status ? status : vn_write_png(run->flags.id_output, width, height, (uint8_t *)ids, &run->err);
+}
+
+vn_status write_picture(job *run, const char *path)
+{
+    picture drawn;
+    TRY(check_output(run, path));
+    TRY(check_output(run, run->flags.id_output));
+    TRY(take_picture(run, &drawn));
+    put_text(&run->out, "output", path);
     TRY(put_adapter(run));
-    TRY(vn_renderer_read(run->renderer, pixels, count * 4, &run->err));
-    if (o->json) {
+    if (run->out.json) {
         put_array(&run->out, "labels");
         TRY(vn_renderer_visit_labels(run->renderer, put_label, &run->out, &run->err));
         put_close(&run->out);
     }
-    if (o->id_output) {
-        vn_pick *pick;
-        TRY(vn_pick_request(run->renderer, &run->draw, NULL, &pick, &run->err));
-        vn_status status = read_ids(run, pick, (vn_object *)pixels + count, count);
-        vn_pick_destroy(pick);
-        TRY(status);
-        TRY(vn_write_png(o->id_output, width, height, pixels + count * 4, &run->err));
-    }
-    return vn_write_png(o->output, width, height, pixels, &run->err);
+    if (run->flags.id_output)
+        TRY(write_ids(run, drawn.width, drawn.height));
+    return vn_write_png(path, drawn.width, drawn.height, drawn.pixels, &run->err);
+}
+
+static vn_status set_heat_map_view(job *run)
+{
+    double range = run->flags.range;
+    TRY(measure_scan(run, NULL, true));
+    TRY(vn_deviation_add_heat_map(run->deviation, &range, NULL, &run->err));
+    put_rounded(&run->out, "range", range);
+    TRY(set_clipping(run));
+    return set_camera(run);
 }
 
 vn_status run_render(job *run)
@@ -58,17 +82,9 @@ vn_status run_render(job *run)
         return misuse(run, "give the picture's file with -o OUT.png");
     if (o->id_output && strcmp(o->output, o->id_output) == 0)
         return misuse(run, "-o and --id name the same file");
-    TRY(set_view(run));
-    TRY(check_output(run, o->output));
-    TRY(check_output(run, o->id_output));
-    TRY(open_renderer(run));
-    TRY(vn_renderer_draw(run->renderer, &run->draw, &run->err));
-
-    vn_eye_frame frame;
-    TRY(vn_camera_frame(vn_scene_camera(run->scene), &frame, &run->err));
-    uint8_t *pixels = calloc((size_t)frame.width * frame.height, o->id_output ? 8 : 4);
-    vn_status status = pixels ? write_pictures(run, frame.width, frame.height, pixels)
-                              : fail(&run->err, VN_OUT_OF_MEMORY, "not enough memory");
-    free(pixels);
-    return status;
+    if (!o->deviation && (o->mode || o->classes.count || o->excluded_classes.count ||
+                          o->tolerance + o->max_distance + o->range > 0))
+        return misuse(run, "the flags of a heat map need --deviation");
+    TRY(o->deviation ? set_heat_map_view(run) : set_view(run));
+    return write_picture(run, o->output);
 }

@@ -133,15 +133,15 @@ void put_number(report *out, const char *key, double value)
     put_raw(out, key, isfinite(value) ? text : NULL);
 }
 
-void put_length(report *out, const char *key, double metres)
+void put_rounded(report *out, const char *key, double value)
 {
     vn_pos pos = {0};
     char text[VN_FIXED_TEXT_SIZE];
     /* Past a few thousand kilometres a double is coarser than 1 nm. */
-    if (fabs(metres) < 0x1p22 && vn_pos_offset(&pos, (double[]){metres, 0, 0}, NULL) == VN_OK)
+    if (fabs(value) < 0x1p22 && vn_pos_offset(&pos, (double[]){value, 0, 0}, NULL) == VN_OK)
         put_raw(out, key, vn_fixed_format(pos.axis[0], text));
     else
-        put_number(out, key, metres);
+        put_number(out, key, value);
 }
 
 void put_position(report *out, const char *key, const vn_pos *position)

@@ -32,8 +32,8 @@ void put_flag(report *out, const char *key, bool value);
 void put_count(report *out, const char *key, uint64_t value);
 /* The shortest digits that give the double back; null if it is not finite. */
 void put_number(report *out, const char *key, double value);
-/* Metres, rounded to 1 nm. */
-void put_length(report *out, const char *key, double metres);
+/* To nine decimals, which for metres is 1 nm. */
+void put_rounded(report *out, const char *key, double value);
 void put_position(report *out, const char *key, const vn_pos *position);
 void put_pixel(report *out, const char *key, double x, double y);
 

@@ -106,6 +106,8 @@ vn_status open_device(job *run)
 
 vn_status open_renderer(job *run)
 {
+    if (run->renderer)
+        return VN_OK;
     TRY(open_device(run));
     return vn_renderer_create(run->device, run->scene, &run->renderer, &run->err);
 }

@@ -1,9 +1,9 @@
-/* vernier::io: reading survey, mesh and scene files, and writing pictures. docs/formats.md has the
+/* vernier::io: reading survey, mesh and scene files, and writing results. docs/formats.md has the
    formats and their limits. The scene's rules on threads apply. */
 #ifndef VERNIER_IO_H
 #define VERNIER_IO_H
 
-#include <vernier/scene.h>
+#include <vernier/query.h>
 
 VN_BEGIN_DECLS
 
@@ -43,7 +43,31 @@ VN_API vn_status vn_scene_load(vn_scene *scene, const char *path, const vn_load_
 /* Metres for "m", "mm", "cm", "km", "in", "ft" or "us-ft". */
 VN_API vn_status vn_unit_parse(const char *name, double *metres, vn_error *err);
 
-/* Writes 8-bit RGBA, top row first. The file appears whole, or an older one stays as it was. */
+typedef struct {
+    uint64_t struct_size;
+    const uint8_t *classes; /* only points of these classes count */
+    uint64_t class_count;   /* 0: all */
+    uint64_t exclude_classes; /* non-zero: all but these */
+    const char *output; /* each point with its deviation, as .las, .laz or else CSV; NULL: nothing */
+} vn_scan_options;
+
+/* Measures a data file's points, or a surface's vertices. LAS, LAZ, PLY and XYZ clouds are
+   streamed, and withheld points are left out. The file joins the job's scene as an empty model,
+   `out`, which may be NULL. After a failure the job may have counted some of its points. */
+VN_API vn_status vn_deviation_add_file(vn_deviation *deviation, const char *path,
+                                       const vn_load_options *load, const vn_scan_options *options,
+                                       vn_model *out, vn_error *err);
+
+/* ---- Writing. A file appears whole, or an older one stays as it was. ---- */
+
+VN_API vn_status vn_write_file(const char *path, const void *bytes, size_t size, vn_error *err);
+/* vn_scene_visit_section's curves, as .dxf or .svg. */
+VN_API vn_status vn_write_section(const vn_scene *scene, const vn_section *plane, double thickness,
+                                  const char *path, vn_error *err);
+/* Station, offset and height error of each point of `survey`, as CSV. */
+VN_API vn_status vn_write_stations(const vn_scene *scene, vn_object alignment, vn_model survey,
+                                   const char *path, vn_error *err);
+/* 8-bit RGBA, top row first. */
 VN_API vn_status vn_write_png(const char *path, uint32_t width, uint32_t height,
                               const uint8_t *rgba, vn_error *err);
 

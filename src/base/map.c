@@ -51,3 +51,8 @@ uint64_t vn_hash_bytes(const void *bytes, size_t size)
     }
     return hash;
 }
+
+void vn_map_update(vn_map *map, uint64_t key, uint32_t value)
+{
+    probe(map, key)->value = value;
+}

@@ -21,6 +21,8 @@ typedef struct {
 uint32_t vn_map_get(const vn_map *map, uint64_t key);
 /* The key's value, which starts as VN_NONE; valid until the next insertion. NULL without memory. */
 uint32_t *vn_map_slot(const vn_allocator *mem, vn_map *map, uint64_t key);
+/* For a key that is there. It cannot fail. */
+void vn_map_update(vn_map *map, uint64_t key, uint32_t value);
 void vn_map_free(const vn_allocator *mem, vn_map *map);
 
 /* A bijection that spreads every bit (the SplitMix64 finaliser). */

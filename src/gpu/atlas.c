@@ -2,16 +2,11 @@
 
 #include "base/color.h"
 #include "base/text.h"
-
-#include "embedded.h"
-
-#include <ft2build.h>
-#include FT_FREETYPE_H
+#include "gpu/font.h"
 
 enum {
     ATLAS_WIDTH = 2048, /* longer text is cut off */
-    ATLAS_HEIGHT = 8192,
-    HALO = 2 /* pixels of dark edge, which keeps a label legible on any background */
+    ATLAS_HEIGHT = 8192
 };
 
 /* Coverage from 0 to 255, with the anchor's pixel at (anchor_x, height / 2). */
@@ -65,13 +60,8 @@ static void compose(const canvas *drawn, const vn_shape *label, uint32_t *out)
     const float *color = label->material.color;
     for (int y = 0; y < drawn->height; y++) {
         for (int x = 0; x < drawn->width; x++) {
-            double halo = 0, ink = drawn->pixels[y * drawn->width + x] / 255.0;
-            for (int i = 0; i < 25; i++) {
-                int dx = i % 5 - HALO, dy = i / 5 - HALO;
-                if (x + dx >= 0 && x + dx < drawn->width && y + dy >= 0 && y + dy < drawn->height)
-                    halo = vn_max(halo, drawn->pixels[(y + dy) * drawn->width + x + dx] / 255.0 *
-                                            vn_min(1, 2.6 - sqrt(dx * dx + dy * dy)));
-            }
+            double ink = drawn->pixels[y * drawn->width + x] / 255.0,
+                   halo = vn_halo_at(drawn->pixels, drawn->width, drawn->height, drawn->width, x, y);
             double alpha = ink + (1 - ink) * halo * 0.9;
             uint32_t channels[3];
             for (int i = 0; i < 3; i++)
@@ -88,10 +78,10 @@ static canvas lay_out(FT_Face face, const vn_shape *label, int *text_x)
     int size = (int)label->material.pixels, reach = label->symbol ? size / 2 + 1 : 0;
     FT_Set_Pixel_Sizes(face, 0, (FT_UInt)size);
     int text_width = set_text(face, label->names[0], NULL, 0, 0);
-    *text_x = HALO + 1 + (reach ? 2 * reach + 2 : 0);
-    return (canvas){.width = (int)vn_min(*text_x + text_width + HALO + 1, ATLAS_WIDTH),
-                    .height = (size * 3 / 2 + 2 * HALO) | 1,
-                    .anchor_x = HALO + 1 + (reach ? reach : text_width / 2)};
+    *text_x = VN_HALO + 1 + (reach ? 2 * reach + 2 : 0);
+    return (canvas){.width = (int)vn_min(*text_x + text_width + VN_HALO + 1, ATLAS_WIDTH),
+                    .height = (size * 3 / 2 + 2 * VN_HALO) | 1,
+                    .anchor_x = VN_HALO + 1 + (reach ? reach : text_width / 2)};
 }
 
 static bool draw_label(const vn_allocator *mem, FT_Face face, const vn_shape *label, uint32_t *out)
@@ -167,12 +157,9 @@ vn_status vn_atlas_build(const vn_model_data *model, vn_atlas *out, vn_error *er
     *out = (vn_atlas){.image.width = ATLAS_WIDTH};
     FT_Library library;
     FT_Face face;
-    if (FT_Init_FreeType(&library))
-        return vn_fail_memory(err);
-    vn_status status = FT_New_Memory_Face(library, (const FT_Byte *)vn_font_ttf,
-                                          (FT_Long)vn_font_ttf_size, 0, &face)
-                           ? vn_fail(err, VN_BAD_FILE, "the built-in font cannot be opened")
-                           : draw_sprites(model, face, out, err);
+    vn_status status = vn_font_open(&library, &face, err);
+    if (!status)
+        status = draw_sprites(model, face, out, err);
     FT_Done_FreeType(library);
     return status;
 }

@@ -5,14 +5,7 @@
 #include "gpu/resident.h"
 #include "scene/chunks.h"
 
-enum {
-    CHUNKS_PER_TASK = 64,
-    MOST_CHUNKS = 1 << 20,
-    FEW_POINTS = 1000, /* fewer are markers, whose spacing says nothing about a surface */
-    MARKER_PIXELS = 5
-};
-
-#define SPARSEST 1.2 /* times the usual spacing, so that strays do not swell into blobs */
+enum { CHUNKS_PER_TASK = 64, MOST_CHUNKS = 1 << 20 };
 
 /* A chunk that is planned but not packed yet. */
 typedef struct {
@@ -40,15 +33,12 @@ static void pack_chunk(const packer *p, plan planned, vn_gpu_chunk *out)
     const vn_shape *shape = vn_part_shape(model, part);
     const uint32_t *points = cloud->points + planned.start;
     vn_chunk chunk = vn_chunk_pack(model, part, points, planned.count, p->offsets + planned.first);
-    bool markers = shape->count < FEW_POINTS;
     *out = (vn_gpu_chunk){
         .first = planned.first,
         .count = planned.count,
         .object = part->object,
-        .spacing = markers ? 0 : (float)vn_min(chunk.spacing, SPARSEST * cloud->usual_spacing),
-        .pixels = shape->material.pixels > 0 ? ceilf(shape->material.pixels)
-                  : markers                  ? MARKER_PIXELS
-                                             : 0,
+        .spacing = vn_are_markers(shape) ? 0 : (float)vn_drawn_spacing(chunk.spacing, cloud->usual_spacing),
+        .pixels = (float)vn_fixed_splat_width(shape),
         .serial = cloud->first + planned.start,
         .by_height = palette->mode == VN_COLOR_HEIGHT};
     vn_pack_origin(chunk.origin, out->whole, out->fraction);

@@ -69,6 +69,11 @@
     FIELD(float, low, [3])  FIELD(uint32_t, flags, ) \
     FIELD(float, pixels, )  FIELD(uint32_t, unused, [3])
 
+#define VN_FIELDS_Mark(FIELD) \
+    FIELD(float, ends, [4]) \
+    FIELD(float, texel, [2]) FIELD(float, depths, [2]) \
+    FIELD(uint32_t, color, ) FIELD(uint32_t, kind, ) FIELD(float, width, ) FIELD(float, strength, )
+
 #define VN_FIELDS_Trial(FIELD) \
     FIELD(vn_gpu_eye, eye, ) \
     FIELD(uint32_t, whole, [3])    FIELD(uint32_t, unused_0, ) \
@@ -86,6 +91,7 @@
     STRUCT(Material, vn_gpu_material) \
     STRUCT(Chunk, vn_gpu_chunk) \
     STRUCT(Splatting, vn_gpu_splatting) \
+    STRUCT(Mark, vn_gpu_mark) \
     STRUCT(Trial, vn_gpu_trial)
 
 #define VN_DECLARE_FIELD(type, name, dimensions) type name dimensions;

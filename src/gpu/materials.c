@@ -134,13 +134,11 @@ static WGPUSampler sampler_of(vn_resident *resident, const vn_texture *texture)
 
 static vn_gpu_material pack_material(const vn_material *material)
 {
-    /* A fully transparent fragment is not there, for picks as for colour. */
-    float cutoff = material->alpha_mode == VN_ALPHA_MASK ? material->alpha_cutoff : 0.5F / 255;
     vn_gpu_material packed = {.metallic = material->metallic,
                               .roughness = 1 - material->gloss,
                               .normal_scale =
                                   material->maps[VN_NORMAL_MAP].image ? material->normal_scale : 0,
-                              .alpha_cutoff = cutoff,
+                              .alpha_cutoff = vn_alpha_cutoff(material),
                               .pixels = (float)vn_max(material->pixels, 1)};
     memcpy(packed.color, material->color, sizeof packed.color);
     memcpy(packed.emissive, material->emissive, sizeof packed.emissive);

@@ -26,6 +26,7 @@ static const struct {
     [VN_LAYOUT_SPLAT] = {"WWW", COMPUTE},
     [VN_LAYOUT_MERGE] = {"RRR", FRAGMENT},
     [VN_LAYOUT_IDS] = {"I", FRAGMENT},
+    [VN_LAYOUT_MARKS] = {"RT", VERTEX | FRAGMENT},
     [VN_LAYOUT_TRIALS] = {"R", VERTEX | COMPUTE},
     [VN_LAYOUT_RESULTS] = {"W", COMPUTE},
 };
@@ -60,6 +61,7 @@ static const struct {
                             2,
                             {VN_LAYOUT_FRAME, VN_LAYOUT_IDS},
                             0},
+    [VN_PROGRAM_MARK] = {{vn_light_wgsl, vn_mark_wgsl}, 2, {VN_LAYOUT_FRAME, VN_LAYOUT_MARKS}, 0},
     [VN_PROGRAM_CULL] = {{vn_eye_wgsl, vn_view_wgsl, vn_page_wgsl, vn_cull_wgsl},
                          3,
                          {VN_LAYOUT_FRAME, VN_LAYOUT_VIEW, VN_LAYOUT_CULL},
@@ -234,7 +236,7 @@ static WGPUDepthStencilState depth_state(vn_program program, vn_pass pass, uint3
     const WGPUStencilFaceState keep = {WGPUCompareFunction_Always, WGPUStencilOperation_Keep,
                                        WGPUStencilOperation_Keep, WGPUStencilOperation_Keep};
     bool see_through = pass == VN_PASS_COLOR && (features & (VN_BLENDED | VN_FRINGE | VN_ON_TOP) ||
-                                                 program == VN_PROGRAM_BACKDROP);
+                                                 program == VN_PROGRAM_BACKDROP || program == VN_PROGRAM_MARK);
     return (WGPUDepthStencilState){
         .format = VN_DEPTH_FORMAT,
         .depthWriteEnabled = see_through ? WGPUOptionalBool_False : WGPUOptionalBool_True,
@@ -264,7 +266,7 @@ static WGPURenderPipeline create_render(vn_device *device, vn_program program, v
     vertex.constantCount = list_overrides(program, features, constants);
 
     bool blends = features & VN_BLENDED || program == VN_PROGRAM_LINE ||
-                  program == VN_PROGRAM_LABEL || program == VN_PROGRAM_OUTLINE;
+                  program == VN_PROGRAM_LABEL || program == VN_PROGRAM_OUTLINE || program == VN_PROGRAM_MARK;
     WGPUColorTargetState target = {.format = pass == VN_PASS_ID ? VN_ID_FORMAT : VN_COLOR_FORMAT,
                                    .blend = blends && pass == VN_PASS_COLOR ? &over : NULL,
                                    .writeMask = WGPUColorWriteMask_All};

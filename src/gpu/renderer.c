@@ -20,6 +20,7 @@ void vn_renderer_destroy(vn_renderer *renderer)
     if (!renderer)
         return;
     vn_mirrors_release(renderer);
+    vn_marks_release(&renderer->marks);
     vn_targets_release(renderer);
     vn_free(&renderer->device->mem, renderer);
 }
@@ -37,6 +38,8 @@ static void draw_scene(const vn_renderer *renderer, WGPURenderPassEncoder encode
     vn_draw_solid_batches(renderer, encoder, view, pass);
     vn_merge_points(renderer, encoder, pass);
     vn_draw_other_batches(renderer, encoder, view, pass);
+    if (pass == VN_PASS_COLOR)
+        vn_marks_draw(&renderer->marks, encoder, vn_frame_features(renderer), 0, renderer->marks.list.count);
     vn_end_pass(encoder);
 }
 
@@ -93,6 +96,21 @@ static void encode_outline(const vn_renderer *renderer, WGPUCommandEncoder encod
     vn_end_pass(pass);
 }
 
+/* The last visible model that has a legend shows it. */
+static void gather_marks(vn_renderer *renderer)
+{
+    const vn_eye_frame *camera = &renderer->views[0];
+    const vn_legend *legend = NULL;
+    vn_marks_begin(&renderer->marks, renderer->device);
+    for (size_t i = 0; i < renderer->drawables.count; i++)
+        if (renderer->drawables.items[i].source->legend.title)
+            legend = &renderer->drawables.items[i].source->legend;
+    double scale = vn_clamp(camera->width / 1400.0, 1, 3);
+    if (legend && !(renderer->options.flags & VN_DRAW_UNLIT))
+        vn_mark_legend(&renderer->marks, legend, camera->width - round(16 * scale), camera->height - round(16 * scale), scale);
+    vn_marks_upload(&renderer->marks);
+}
+
 vn_status vn_renderer_draw(vn_renderer *renderer, const vn_draw_options *options, vn_error *err)
 {
     VN_REQUIRE(renderer, err);
@@ -100,6 +118,7 @@ vn_status vn_renderer_draw(vn_renderer *renderer, const vn_draw_options *options
     renderer->drawn = false;
     VN_TRY(vn_begin_frame(renderer, options, true, err));
     bool outlined = renderer->has_highlight && !(renderer->options.flags & VN_DRAW_UNLIT);
+    gather_marks(renderer);
     vn_need_color_targets(renderer);
     if (renderer->view_count > 1)
         vn_need_shadow_targets(renderer);

@@ -3,6 +3,7 @@
 #define VN_GPU_RENDERER_H
 
 #include "gpu/boundary.h"
+#include "gpu/marks.h"
 #include "gpu/resident.h"
 
 /* What the GPU holds for one model of the scene. */
@@ -63,6 +64,7 @@ struct vn_renderer {
     WGPUSampler shadow_sampler;
     vn_gpu_texture no_shadows;
     WGPUBindGroup frame_group, view_group;
+    vn_marks marks;
     vn_targets targets;
     vn_shadow_targets shadows;
 };

@@ -10,6 +10,7 @@ typedef struct {
     const char *name;
     size_t object;  /* neighbours with the same number make one object */
     vn_shape shape; /* with positions and elements, and no other array but names */
+    vn_alignment *alignment; /* owned, until the object takes it */
 } vn_component_source;
 
 /* Removes each compact, connected component that lies outside the envelope, with a warning. What

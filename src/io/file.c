@@ -1,5 +1,7 @@
 #include "io/file.h"
 
+#include <vernier/io.h>
+
 #include <errno.h>
 #include <iconv.h>
 #include <stdlib.h>
@@ -64,7 +66,7 @@ vn_status vn_read_text(const vn_allocator *mem, const char *path, vn_file *out, 
     vn_file file;
     VN_TRY(vn_read_file(mem, path, &file, err));
     vn_status status = VN_OK;
-    if (strncmp(file.bytes, "\xff\xfe", 2) == 0 || strncmp(file.bytes, "\xfe\xff", 2) == 0) {
+    if (vn_is_utf16(file.bytes)) {
         status = decode_utf16(mem, &file, err);
     } else if (strncmp(file.bytes, "\xef\xbb\xbf", 3) == 0) {
         file.size -= 3;
@@ -162,4 +164,13 @@ vn_status vn_output_close(vn_output *output, vn_status status, vn_error *err)
     if (status && replacing)
         unlink(output->temporary);
     return status;
+}
+
+vn_status vn_write_file(const char *path, const void *bytes, size_t size, vn_error *err)
+{
+    VN_REQUIRE(path && bytes, err);
+    vn_output output;
+    VN_TRY(vn_output_open(&output, path, err));
+    fwrite(bytes, 1, size, output.stream);
+    return vn_output_close(&output, VN_OK, err);
 }

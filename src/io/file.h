@@ -7,6 +7,7 @@
 
 #include <limits.h>
 #include <stdio.h>
+#include <string.h>
 
 /* A NUL follows the last byte. */
 typedef struct {
@@ -19,6 +20,11 @@ vn_status vn_open_input(const char *path, FILE **stream, size_t *size, vn_error 
 vn_status vn_read_file(const vn_allocator *mem, const char *path, vn_file *out, vn_error *err);
 /* As UTF-8, without a byte-order mark. */
 vn_status vn_read_text(const vn_allocator *mem, const char *path, vn_file *out, vn_error *err);
+
+static inline bool vn_is_utf16(const char *bytes)
+{
+    return strncmp(bytes, "\xff\xfe", 2) == 0 || strncmp(bytes, "\xfe\xff", 2) == 0;
+}
 
 /* What follows the last dot of the file's name, or "". */
 const char *vn_extension(const char *path);

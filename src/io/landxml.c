@@ -57,6 +57,8 @@ static vn_status read_units(vn_landxml *file, double given, vn_error *err)
             elevation, linear));
     }
     file->to_metres = vn_vec(model->unit, model->unit, model->vertical_unit);
+    const char *diameter = system ? vn_xml_attribute(xml, system, "diameterUnit") : NULL;
+    file->diameter_unit = diameter ? unit_named(diameter) : 0;
     return VN_OK;
 }
 
@@ -116,6 +118,8 @@ static vn_status make_objects(vn_landxml *file, vn_error *err)
         if (source->object != current)
             VN_TRY(vn_model_add_object(file->model, source->name, &object, err));
         current = source->object;
+        file->model->objects.items[object].alignment = source->alignment;
+        source->alignment = NULL;
         VN_TRY(vn_model_attach(file->model, object, &source->shape, err));
     }
     return VN_OK;
@@ -140,6 +144,8 @@ static vn_status read_document(vn_landxml *file, const vn_load_options *options,
         VN_TRY(vn_model_warn(model, err,
                              "%zu points have no elevation and are put at 0, the first at line %zu",
                              file->flat_points.count, file->flat_points.first_place));
+    VN_TRY(vn_landxml_read_lines(file, err));
+    VN_TRY(vn_landxml_read_pipes(file, err));
     if (!(options->flags & VN_LOAD_KEEP_REMOTE))
         VN_TRY(vn_refuse_remote(model, file->sources.items, file->sources.count, err));
     return make_objects(file, err);
@@ -158,8 +164,11 @@ vn_status vn_read_landxml(vn_model_data *model, const vn_load_options *options, 
         vn_free(mem, group->faces.items);
         vn_free(mem, group->references.items);
     }
-    for (size_t i = 0; i < file.sources.count; i++)
+    for (size_t i = 0; i < file.sources.count; i++) {
         vn_shape_free(mem, &file.sources.items[i].shape);
+        vn_alignment_free(mem, file.sources.items[i].alignment);
+    }
+    vn_free(mem, file.pieces.items);
     vn_free(mem, file.groups.items);
     vn_free(mem, file.sources.items);
     vn_free(mem, file.named_points.items);

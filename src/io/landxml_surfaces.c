@@ -213,6 +213,7 @@ vn_status vn_landxml_finish_group(vn_landxml *file, vn_landxml_group *group, vn_
     vn_shape shape = vn_builder_take(built, surface ? VN_TRIANGLES : VN_POINTS);
     shape.material =
         surface ? (vn_material){.flags = VN_MATERIAL_BY_HEIGHT} : vn_plain_material(POINT_COLOR, 6);
+    shape.terrain = surface;
     if (surface && !shape.count) {
         vn_shape_free(file->mem, &shape);
         const char *name = vn_landxml_name(file, group->node);

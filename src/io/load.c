@@ -1,6 +1,6 @@
 /* Choosing a reader, and bringing what it read into a scene. */
 #include "io/file.h"
-#include "io/reader.h"
+#include "io/stream.h"
 #include "scene/scene.h"
 
 #include <strings.h>
@@ -9,15 +9,16 @@ typedef struct {
     const char *extensions; /* each between spaces */
     const char *signature;  /* first bytes, for a file of another extension */
     vn_reader *read;
+    vn_streamer *stream;
 } format;
 
 static const format formats[] = {
     {" xml landxml ", "<", vn_read_landxml},
-    {" las laz ", "LASF", vn_read_las},
+    {" las laz ", "LASF", vn_read_las, vn_stream_las},
     {" gltf glb ", "glTF", vn_read_gltf},
     {" obj ", NULL, vn_read_obj},
-    {" ply ", "ply", vn_read_ply},
-    {" xyz csv tsv txt pts asc ", NULL, vn_read_xyz},
+    {" ply ", "ply", NULL, vn_stream_ply},
+    {" xyz csv tsv txt pts asc ", NULL, NULL, vn_stream_xyz},
     {" png jpg jpeg ", NULL, vn_read_reference_image},
 };
 
@@ -68,7 +69,7 @@ vn_status vn_go_without(vn_model_data *model, const char *what, const vn_error *
     return vn_model_warn(model, err, "skipped %s: %s", what, cause->message);
 }
 
-static vn_status find_reader(const char *path, vn_reader **read, vn_error *err)
+static vn_status find_format(const char *path, const format **found, vn_error *err)
 {
     FILE *stream;
     size_t size;
@@ -79,12 +80,12 @@ static vn_status find_reader(const char *path, vn_reader **read, vn_error *err)
     if (!size)
         return vn_fail(err, VN_BAD_FILE, "the file is empty");
     snprintf(extension, sizeof extension, " %.12s ", vn_extension(path));
-    *read = NULL;
+    *found = NULL;
     for (const format *f = formats; f < formats + VN_COUNT(formats); f++)
         if (strcasestr(f->extensions, extension) ||
-            (!*read && f->signature && strncmp(start, f->signature, strlen(f->signature)) == 0))
-            *read = f->read;
-    if (!*read)
+            (!*found && f->signature && strncmp(start, f->signature, strlen(f->signature)) == 0))
+            *found = f;
+    if (!*found)
         return vn_fail(
             err, VN_UNSUPPORTED,
             "this kind of file is not read. The formats are LandXML (.xml), LAS and LAZ, glTF and "
@@ -93,7 +94,7 @@ static vn_status find_reader(const char *path, vn_reader **read, vn_error *err)
 }
 
 static vn_status fill_model(vn_model_data *model, const char *path, const vn_load_options *options,
-                            vn_error *err)
+ const vn_point_sink *sink, vn_error *err)
 {
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path,
                *extension = vn_extension(name);
@@ -105,17 +106,23 @@ static vn_status fill_model(vn_model_data *model, const char *path, const vn_loa
     if (!vn_within(vn_pos_metres(&options->translate), VN_PLACEMENT_LIMIT))
         return vn_fail(err, VN_OUT_OF_RANGE, "the translation is past the limit of 3.9e28 m");
     model->position = options->translate;
-    vn_reader *read;
-    VN_TRY(find_reader(path, &read, err));
-    VN_TRY(read(model, options, err));
-    return model->parts.count ? VN_OK : vn_model_warn(model, err, "it holds nothing to draw");
+    const format *found;
+    VN_TRY(find_format(path, &found, err));
+    VN_TRY(found->stream && (sink || !found->read) ? found->stream(model, options, sink, err) : found->read(model, options, err));
+    return model->parts.count || sink ? VN_OK : vn_model_warn(model, err, "it holds nothing to draw");
 }
 
 vn_status vn_read_model(const vn_host *host, const char *path, const vn_load_options *options,
                         vn_model_data **out, vn_error *err)
 {
+    return vn_stream_model(host, path, options, NULL, out, err);
+}
+
+vn_status vn_stream_model(const vn_host *host, const char *path, const vn_load_options *options,
+                          const vn_point_sink *sink, vn_model_data **out, vn_error *err)
+{
     vn_model_data *model = vn_model_new(host);
-    vn_status status = model ? fill_model(model, path, options, err) : vn_fail_memory(err);
+    vn_status status = model ? fill_model(model, path, options, sink, err) : vn_fail_memory(err);
     if (status) {
         vn_error_prefix(err, "%s", path);
         vn_model_free(model);
@@ -125,18 +132,23 @@ vn_status vn_read_model(const vn_host *host, const char *path, const vn_load_opt
     return status;
 }
 
+vn_status vn_read_load_options(const vn_load_options *given, vn_load_options *out, vn_error *err)
+{
+    VN_TRY(vn_sized_read(out, sizeof *out, given, err));
+    if (!(out->unit >= 0 && out->unit < INFINITY))
+        return vn_fail(err, VN_BAD_ARGUMENT, "a unit of %g m is negative or not finite", out->unit);
+    return VN_OK;
+}
+
 vn_status vn_scene_load(vn_scene *scene, const char *path, const vn_load_options *options,
                         vn_load_result *result, vn_error *err)
 {
     VN_REQUIRE(scene && path, err);
     vn_load_options given;
     vn_load_result loaded;
-    VN_TRY(vn_sized_read(&given, sizeof given, options, err));
+    VN_TRY(vn_read_load_options(options, &given, err));
     VN_TRY(
         vn_sized_read(&loaded, sizeof loaded, result, err)); /* only to refuse a bad size in time */
-    if (!(given.unit >= 0 && given.unit < INFINITY))
-        return vn_fail(err, VN_BAD_ARGUMENT, "a unit of %g m is negative or not finite",
-                       given.unit);
     loaded = (vn_load_result){0};
     size_t before = scene->models.count;
     if (strcasecmp(vn_extension(path), "json") == 0) {

@@ -1,9 +1,9 @@
 /* PLY, in ASCII or either byte order: vertices, faces and edges. */
 #include "base/color.h"
 #include "io/bytes.h"
-#include "io/file.h"
-#include "io/reader.h"
 #include "io/scan.h"
+#include "io/stream.h"
+#include "io/window.h"
 
 #include <strings.h>
 
@@ -31,7 +31,7 @@ typedef struct {
 } property;
 
 typedef struct {
-    const char *name;
+    char name[48];
     size_t count, first_property, property_count;
     unsigned roles; /* a bit for each */
 } element;
@@ -39,7 +39,8 @@ typedef struct {
 typedef struct {
     vn_model_data *model;
     const vn_allocator *mem;
-    const char *at, *end;
+    vn_window window;
+    const vn_point_sink *sink; /* NULL unless a cloud is being streamed */
     bool ascii, big_endian;
     VN_ARRAY(element) elements;
     VN_ARRAY(property) properties;
@@ -81,7 +82,7 @@ static vn_status read_property(ply *p, char *rest, vn_error *err)
     return vn_push(p->mem, &p->properties, added) ? VN_OK : vn_fail_memory(err);
 }
 
-static vn_status read_header_line(ply *p, const char *keyword, char *rest, size_t file_size,
+static vn_status read_header_line(ply *p, const char *keyword, char *rest,
                                   vn_error *err)
 {
     if (strcasecmp(keyword, "property") == 0)
@@ -94,10 +95,14 @@ static vn_status read_header_line(ply *p, const char *keyword, char *rest, size_
             return vn_fail(err, VN_BAD_FILE, "format '%.40s' is unknown", name);
     } else if (strcasecmp(keyword, "element") == 0) {
         double count;
-        if (!vn_parse_number(rest, &count) || count < 0 || count > (double)file_size)
+        if (!vn_parse_number(rest, &count) || count < 0 || count > (double)p->window.file_size)
             return vn_fail(err, VN_BAD_FILE,
                            "the count of '%.40s' is not a number that this file can hold", name);
-        if (!vn_push(p->mem, &p->elements, (element){name, (size_t)count, p->properties.count}))
+        element added = {.count = (size_t)count, .first_property = p->properties.count};
+        snprintf(added.name, sizeof added.name, "%s", name);
+        if (count > 0 && (strcasecmp(name, "face") == 0 || strcasecmp(name, "edge") == 0))
+            p->sink = NULL;
+        if (!vn_push(p->mem, &p->elements, added))
             return vn_fail_memory(err);
     } else if (strcasecmp(name, "TextureFile") == 0) {
         return vn_model_warn(p->model, err, "its texture '%.200s' is not used", vn_trim(rest));
@@ -105,20 +110,19 @@ static vn_status read_header_line(ply *p, const char *keyword, char *rest, size_
     return VN_OK;
 }
 
-static vn_status read_header(ply *p, vn_file file, vn_error *err)
+static vn_status read_header(ply *p, vn_error *err)
 {
-    char *at = file.bytes, *text = vn_next_line(&at);
+    char *at = p->window.at, *text = vn_next_line(&at);
     bool crlf = text && at - text == (ptrdiff_t)strlen(text) + 2;
     if (!text || strcasecmp(vn_trim(text), "ply") != 0)
         return vn_fail(err, VN_BAD_FILE, "this is not PLY: its first line is not \"ply\"");
     for (size_t line = 2; (text = vn_next_line(&at)); line++) {
-        const char *data = text + strlen(text) + 1, *keyword = vn_next_word(&text);
+        char *data = text + strlen(text) + 1, *keyword = vn_next_word(&text);
         if (strcasecmp(keyword, "end_header") == 0) {
-            p->at = crlf || data > at ? at : data; /* binary data may start with a line feed */
-            p->end = file.bytes + file.size;
+            p->window.at = crlf || data > at ? at : data; /* binary data may start with a line feed */
             return VN_OK;
         }
-        vn_status status = read_header_line(p, keyword, text, file.size, err);
+        vn_status status = read_header_line(p, keyword, text, err);
         if (status) {
             vn_error_prefix(err, "line %zu", line);
             return status;
@@ -131,21 +135,24 @@ static vn_status read_header(ply *p, vn_file file, vn_error *err)
 static bool next_value(ply *p, vn_scalar type, double *value)
 {
     if (p->ascii) {
-        if (vn_scan_numbers(&p->at, value, 1))
+        const char *at = p->window.at;
+        bool read = vn_scan_numbers(&at, value, 1);
+        p->window.at += at - p->window.at;
+        if (read)
             return true;
-        size_t length = strcspn(p->at, " \t\r\n");
-        p->at += length;
+        size_t length = strcspn(p->window.at, " \t\r\n");
+        p->window.at += length;
         *value = NAN;
         return length > 0;
     }
     size_t size = vn_scalar_size(type);
-    if (size > (size_t)(p->end - p->at))
+    if (size > (size_t)(p->window.end - p->window.at))
         return false;
     char swapped[8];
     for (size_t i = 0; p->big_endian && i < size; i++)
-        swapped[i] = p->at[size - 1 - i];
-    *value = vn_scalar_at(type, p->big_endian ? swapped : p->at);
-    p->at += size;
+        swapped[i] = p->window.at[size - 1 - i];
+    *value = vn_scalar_at(type, p->big_endian ? swapped : p->window.at);
+    p->window.at += size;
     return true;
 }
 
@@ -160,11 +167,12 @@ static vn_status read_record(ply *p, const element *e, size_t record, double val
                              vn_error *err)
 {
     p->corners.count = 0;
+    VN_TRY(vn_window_advance(&p->window, err));
     for (size_t i = 0; i < e->property_count; i++) {
         const property *known = &p->properties.items[e->first_property + i];
         double count = 1;
         bool ok = !known->list || (next_value(p, known->count_type, &count) && count >= 0 &&
-                                   count <= (double)(p->end - p->at));
+                                   count <= (double)(p->window.end - p->window.at));
         for (size_t item = 0; ok && item < (size_t)count; item++) {
             ok = next_value(p, known->type, &values[known->role]);
             if (ok && known->role == CORNERS &&
@@ -222,6 +230,21 @@ static bool add_edge(ply *p, size_t record, const double *values)
     return true;
 }
 
+static vn_status stream_vertex(ply *p, const element *e, size_t record, const double *values,
+                               vn_error *err)
+{
+    vn_shape_builder *built = &p->built;
+    if (!vn_finite(vn_load(values)))
+        vn_skip(&p->bad_vertices, record);
+    else if (!vn_push(p->mem, &built->positions, vn_apply(p->axes, vn_load(values))))
+        return vn_fail_memory(err);
+    if (built->positions.count < VN_ROUND_POINTS && record + 1 < e->count)
+        return VN_OK;
+    vn_point_round round = {p->model, built->positions.items, .count = built->positions.count};
+    built->positions.count = 0;
+    return p->sink->take(p->sink->context, &round, err);
+}
+
 static vn_status read_element(ply *p, const element *e, const vn_progress *progress, vn_error *err)
 {
     bool vertices = strcasecmp(e->name, "vertex") == 0 && !p->built.positions.count;
@@ -233,7 +256,9 @@ static vn_status read_element(ply *p, const element *e, const vn_progress *progr
     for (size_t record = 0; e->property_count && record < e->count; record++) {
         double values[ROLE_COUNT + 1] = {[FROM] = -1, [TO] = -1};
         VN_TRY(read_record(p, e, record, values, err));
-        if (vertices ? !add_vertex(p, e->roles, values)
+        if (vertices && p->sink)
+            VN_TRY(stream_vertex(p, e, record, values, err));
+        else if (vertices ? !add_vertex(p, e->roles, values)
             : faces  ? !add_face(p, record)
                      : edges && !add_edge(p, record, values))
             return vn_fail_memory(err);
@@ -264,9 +289,10 @@ static bool make_cloud(ply *p)
     return true;
 }
 
-static vn_status read_ply(ply *p, vn_file file, const vn_load_options *options, vn_error *err)
+static vn_status read_ply(ply *p, const vn_load_options *options, vn_error *err)
 {
-    VN_TRY(read_header(p, file, err));
+    VN_TRY(vn_window_open(p->mem, p->model->path, &p->window, err));
+    VN_TRY(read_header(p, err));
     for (size_t i = 0; i < p->elements.count; i++)
         VN_TRY(read_element(p, &p->elements.items[i], &options->progress, err));
     bool cloud = !p->built.indices.count && !p->lines.indices.count;
@@ -285,20 +311,15 @@ static vn_status read_ply(ply *p, vn_file file, const vn_load_options *options, 
     return vn_model_attach(p->model, object, &shape, err);
 }
 
-vn_status vn_read_ply(vn_model_data *model, const vn_load_options *options, vn_error *err)
+vn_status vn_stream_ply(vn_model_data *model, const vn_load_options *options, const vn_point_sink *sink, vn_error *err)
 {
-    ply p = {.model = model, .mem = &model->host.mem, .axes = vn_declared_axes(model, options)};
-    vn_file file;
+    ply p = {.model = model, .mem = &model->host.mem, .sink = sink, .axes = vn_declared_axes(model, options)};
     model->format = "ply";
-    VN_TRY(vn_read_file(p.mem, model->path, &file, err));
-    if (strncmp(file.bytes, "ply", 3) != 0) { /* an editor has re-encoded it, so it must be text */
-        vn_free(p.mem, file.bytes);
-        VN_TRY(vn_read_text(p.mem, model->path, &file, err));
-    }
-    vn_status status = read_ply(&p, file, options, err);
+    vn_status status = read_ply(&p, options, err);
+    vn_window_close(&p.window);
     vn_builder_free(p.mem, &p.built);
     vn_builder_free(p.mem, &p.lines);
-    const void *blocks[] = {file.bytes, p.elements.items, p.properties.items, p.corners.items};
+    const void *blocks[] = {p.elements.items, p.properties.items, p.corners.items};
     for (size_t i = 0; i < VN_COUNT(blocks); i++)
         vn_free(p.mem, blocks[i]);
     return status;

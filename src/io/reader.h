@@ -8,8 +8,10 @@
 
 /* Fills a model whose path and name are set. The caller puts the path before any message. */
 typedef vn_status vn_reader(vn_model_data *model, const vn_load_options *options, vn_error *err);
-vn_reader vn_read_landxml, vn_read_las, vn_read_gltf, vn_read_obj, vn_read_ply, vn_read_xyz,
-    vn_read_reference_image;
+vn_reader vn_read_landxml, vn_read_las, vn_read_gltf, vn_read_obj, vn_read_reference_image;
+
+/* Copies and checks a caller's options. */
+vn_status vn_read_load_options(const vn_load_options *given, vn_load_options *out, vn_error *err);
 
 /* Reads one data file, apart from any scene. */
 vn_status vn_read_model(const vn_host *host, const char *path, const vn_load_options *options,

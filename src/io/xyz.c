@@ -1,9 +1,9 @@
 /* Points from delimited text. The separator and the columns are taken from the first rows; where
    those leave real doubt, the message asks for --columns. */
 #include "base/color.h"
-#include "io/file.h"
-#include "io/reader.h"
 #include "io/scan.h"
+#include "io/stream.h"
+#include "io/window.h"
 
 #include <strings.h>
 
@@ -45,6 +45,9 @@ typedef struct {
 
 typedef struct {
     vn_model_data *model;
+    vn_window window;
+    const vn_point_sink *sink;
+    size_t streamed;
     char separator;
     int column_of[FIELD_COUNT]; /* -1: absent */
     bool saw_point, saw_comma;  /* as the decimal mark of a coordinate */
@@ -258,6 +261,10 @@ static bool add_row(table *t, const row *r, uint32_t element, size_t line, vn_ma
             name, sizeof name, "%.*s",
             (int)vn_min((double)(r->cells[name_column].end - r->cells[name_column].start), 255),
             r->cells[name_column].start);
+    if (t->column_of[CLASS] >= 0 && !vn_push(mem, &t->classes, (uint8_t)vn_clamp(values[CLASS], 0, 255)))
+        return false;
+    if (t->sink)
+        return vn_push(mem, &t->built.positions, vn_apply(axes, vn_load(values)));
     float rgb[] = {(float)values[RED], (float)values[GREEN], (float)values[BLUE]};
     return vn_push(mem, &t->built.positions, vn_apply(axes, vn_load(values))) &&
            vn_push(mem, &t->built.elements, element) &&
@@ -265,9 +272,7 @@ static bool add_row(table *t, const row *r, uint32_t element, size_t line, vn_ma
            (t->column_of[RED] < 0 || t->column_of[GREEN] < 0 || t->column_of[BLUE] < 0 ||
             vn_append(mem, &t->colors, rgb, 3)) &&
            (t->column_of[INTENSITY] < 0 ||
-            vn_push(mem, &t->intensities, (float)values[INTENSITY])) &&
-           (t->column_of[CLASS] < 0 ||
-            vn_push(mem, &t->classes, (uint8_t)vn_clamp(values[CLASS], 0, 255)));
+            vn_push(mem, &t->intensities, (float)values[INTENSITY]));
 }
 
 static bool is_blank(const char *line)
@@ -282,12 +287,15 @@ static bool is_comment(const char *line)
 }
 
 /* Steps over titles and the header, settles the columns, and returns the first row of data. */
-static vn_status find_data(table *t, char **at, const char *given, char **first, size_t *line,
+static vn_status find_data(table *t, const char *given, char **first, size_t *line,
                            vn_error *err)
 {
     bool named = false;
     vn_skipped titles = {0};
-    for (*line = 1; (*first = vn_next_line(at)); ++*line) {
+    for (*line = 1;; ++*line) {
+        VN_TRY(vn_window_line(&t->window, first, err));
+        if (!*first)
+            return vn_fail(err, VN_BAD_FILE, "no line has three numbers between spaces, tabs, commas or semicolons; a number must not have thousands separators");
         if (!is_comment(*first) && (t->separator = find_separator(*first))) {
             row r = split(*first, t->separator);
             bool fits = true;
@@ -309,13 +317,10 @@ static vn_status find_data(table *t, char **at, const char *given, char **first,
         if (!header && !is_blank(*first) && !is_comment(*first))
             vn_skip(&titles, *line);
     }
-    if (!*first)
-        return vn_fail(err, VN_BAD_FILE,
-                       "no line has three numbers between spaces, tabs, commas or semicolons");
     VN_TRY(vn_warn_skipped(t->model, titles, "lines of text above the points", "line", err));
     return given   ? use_given_columns(t, given, err)
            : named ? VN_OK
-                   : guess_columns(t, *first, *at, *line, err);
+                   : guess_columns(t, *first, t->window.at, *line, err);
 }
 
 static void range_of(const vn_float_array *values, double *low, double *high)
@@ -348,35 +353,47 @@ static bool pack_attributes(table *t, vn_shape *shape)
     return true;
 }
 
-static vn_status read_table(table *t, vn_file file, const vn_load_options *options, vn_error *err)
+static vn_status hand_over(table *t, vn_error *err)
+{
+    vn_point_round round = {t->model, t->built.positions.items, t->classes.items,
+                            .count = t->built.positions.count};
+    t->streamed += round.count;
+    t->built.positions.count = t->classes.count = 0;
+    return t->sink->take(t->sink->context, &round, err);
+}
+
+static vn_status read_table(table *t, const vn_load_options *options, vn_error *err)
 {
     vn_model_data *model = t->model;
     vn_mat3 axes = vn_declared_axes(model, options);
-    char *at = file.bytes, *text;
+    char *text;
     size_t line;
-    VN_TRY(find_data(t, &at, options->columns, &text, &line, err));
-    for (uint32_t element = 0; text; text = vn_next_line(&at), line++) {
-        if (is_blank(text) || is_comment(text))
-            continue;
+    VN_TRY(vn_window_open(&model->host.mem, model->path, &t->window, err));
+    VN_TRY(find_data(t, options->columns, &text, &line, err));
+    for (uint32_t element = 0; text; line++) {
         row r = split(text, t->separator);
-        if (!add_row(t, &r, element++, line, axes))
+        if (!is_blank(text) && !is_comment(text) && !add_row(t, &r, element++, line, axes))
             return vn_fail_memory(err);
+        if (t->sink && t->built.positions.count == VN_ROUND_POINTS)
+            VN_TRY(hand_over(t, err));
         if (t->saw_comma && t->saw_point)
             return vn_fail(err, VN_BAD_FILE,
                            "line %zu: coordinates use both '.' and ',', so one may separate "
                            "thousands: save them with one decimal mark",
                            line);
         if (line % 65536 == 0)
-            VN_TRY(
-                vn_report(&options->progress, (double)(at - file.bytes) / (double)file.size, err));
+            VN_TRY(vn_report(&options->progress, vn_window_progress(&t->window), err));
+        VN_TRY(vn_window_line(&t->window, &text, err));
     }
-    if (!t->built.positions.count)
+    if (!t->built.positions.count && !t->streamed)
         return vn_fail(
             err, VN_BAD_FILE,
             "line %zu and all after it lack numbers in the columns of X, Y and Z: check --columns",
             t->bad_rows.first_place);
     VN_TRY(vn_warn_skipped(model, t->bad_rows, "rows without three readable coordinates", "line",
                            err));
+    if (t->sink)
+        return hand_over(t, err);
     uint32_t object;
     VN_TRY(vn_model_add_object(model, model->name, &object, err));
     vn_shape shape = vn_builder_take(&t->built, VN_POINTS);
@@ -388,18 +405,16 @@ static vn_status read_table(table *t, vn_file file, const vn_load_options *optio
     return vn_fail_memory(err);
 }
 
-vn_status vn_read_xyz(vn_model_data *model, const vn_load_options *options, vn_error *err)
+vn_status vn_stream_xyz(vn_model_data *model, const vn_load_options *options, const vn_point_sink *sink, vn_error *err)
 {
     const vn_allocator *mem = &model->host.mem;
-    vn_file file;
     model->format = "xyz";
-    VN_TRY(vn_read_text(mem, model->path, &file, err));
-    table t = {.model = model};
-    vn_status status = read_table(&t, file, options, err);
+    table t = {.model = model, .sink = sink};
+    vn_status status = read_table(&t, options, err);
     vn_builder_free(mem, &t.built);
     vn_free(mem, t.colors.items);
     vn_free(mem, t.intensities.items);
     vn_free(mem, t.classes.items);
-    vn_free(mem, file.bytes);
+    vn_window_close(&t.window);
     return status;
 }

@@ -27,4 +27,33 @@ VN_SHARED vn_status vn_cloud_order_build(const vn_model_data *model, const vn_pa
 VN_SHARED vn_chunk vn_chunk_pack(const vn_model_data *model, const vn_part *part,
                                  const uint32_t *points, size_t count, uint64_t *offsets);
 
+/* How wide points are drawn, which picks on the CPU follow too. */
+
+enum { VN_WIDEST_SPLAT = 9 }; /* pixels, unless a material or the options say otherwise */
+
+/* Strays must not swell into blobs. */
+static inline double vn_drawn_spacing(double spacing, double usual_spacing)
+{
+    return vn_min(spacing, 1.2 * usual_spacing);
+}
+
+/* A few points are markers, whose spacing says nothing about a surface. */
+static inline bool vn_are_markers(const vn_shape *shape)
+{
+    return shape->count < 1000;
+}
+
+/* 0: it follows the spacing. */
+static inline double vn_fixed_splat_width(const vn_shape *shape)
+{
+    return shape->material.pixels > 0 ? ceilf(shape->material.pixels) : vn_are_markers(shape) ? 5 : 0;
+}
+
+/* The twin of `automatic_size` in shaders/splat.wgsl. */
+static inline double vn_splat_width(const vn_shape *shape, double spacing_in_pixels)
+{
+    double fixed = vn_fixed_splat_width(shape);
+    return fixed > 0 ? fixed : vn_clamp(nearbyint(spacing_in_pixels * 1.5), 1, VN_WIDEST_SPLAT);
+}
+
 #endif

@@ -20,8 +20,12 @@ void vn_model_free(vn_model_data *model)
     if (!model)
         return;
     vn_allocator mem = model->host.mem;
-    for (size_t i = 0; i < model->objects.count; i++)
+    for (size_t i = 0; i < model->objects.count; i++) {
         vn_free(&mem, model->objects.items[i].name);
+        vn_alignment_free(&mem, model->objects.items[i].alignment);
+    }
+    if (model->cache)
+        model->cache->destroy(model->cache);
     for (size_t i = 0; i < model->shapes.count; i++)
         vn_shape_free(&mem, &model->shapes.items[i]);
     for (size_t i = 0; i < model->images.count; i++)
@@ -29,7 +33,7 @@ void vn_model_free(vn_model_data *model)
     vn_free_texts(&mem, model->warnings.items, model->warnings.count);
     const void *blocks[] = {
         model->name,         model->path,        model->crs,          model->objects.items,
-        model->shapes.items, model->parts.items, model->images.items, model};
+        model->shapes.items, model->parts.items, model->images.items, model->measured, model};
     for (size_t i = 0; i < VN_COUNT(blocks); i++)
         vn_free(&mem, blocks[i]);
 }

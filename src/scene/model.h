@@ -3,6 +3,7 @@
 #ifndef VN_SCENE_MODEL_H
 #define VN_SCENE_MODEL_H
 
+#include "scene/alignment.h"
 #include "scene/shape.h"
 #include "space/fixed.h"
 
@@ -22,12 +23,25 @@ typedef struct {
     uint32_t id;
     uint32_t element_count; /* where the next shape's elements start */
     bool hidden, highlighted;
+    vn_alignment *alignment; /* owned; NULL for any other object */
 } vn_object_data;
 
 typedef struct {
     uint32_t width, height;
     uint32_t *pixels;
 } vn_image_data;
+
+/* What a model's heat colours mean. */
+typedef struct {
+    const char *title; /* a literal; NULL: there is no legend */
+    double range;      /* metres at either end */
+    bool has_unmatched;
+} vn_legend;
+
+/* The start of whatever a higher layer keeps with a model. */
+typedef struct vn_model_cache {
+    void (*destroy)(struct vn_model_cache *cache);
+} vn_model_cache;
 
 typedef struct {
     vn_host host;
@@ -45,6 +59,10 @@ typedef struct {
     VN_ARRAY(vn_image_data) images;
     vn_text_array warnings; /* until a scene takes them */
     vn_box bounds;          /* in model coordinates; loose around turned parts */
+    vn_legend legend;
+    vn_pos *measured; /* the points of a measurement's overlay */
+    size_t measured_count;
+    vn_model_cache *cache;
     /* Each advances when what is derived from it goes out of date. */
     uint64_t geometry_revision, object_revision, placement_revision;
 } vn_model_data;
@@ -70,7 +88,7 @@ VN_SHARED vn_status vn_model_add_part(vn_model_data *model, const vn_part *part,
 VN_SHARED vn_status vn_model_attach(vn_model_data *model, uint32_t object, vn_shape *shape,
                                     vn_error *err);
 /* Removes the object's parts among the first `part_count`, and the shapes that no part uses. */
-void vn_model_drop_parts(vn_model_data *model, uint32_t object, size_t part_count);
+VN_SHARED void vn_model_drop_parts(vn_model_data *model, uint32_t object, size_t part_count);
 
 /* World coordinates. Source decimals survive a placement without rotation digit for digit. */
 VN_SHARED vn_pos vn_model_to_world(const vn_model_data *model, vn_vec3 point);

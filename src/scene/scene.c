@@ -143,6 +143,19 @@ vn_status vn_scene_adopt(vn_scene *scene, vn_model_data **models, size_t count,
     return status;
 }
 
+vn_status vn_scene_adopt_built(vn_scene *scene, vn_model_data *model, vn_status status,
+                               vn_model *out, vn_error *err)
+{
+    if (status) {
+        vn_model_free(model);
+        return status;
+    }
+    VN_TRY(vn_scene_adopt(scene, &model, 1, NULL, err));
+    if (out)
+        out->id = scene->last_model_id;
+    return VN_OK;
+}
+
 static int compare_model(const void *id, const void *model)
 {
     return VN_COMPARE(*(const uint32_t *)id, (*(vn_model_data *const *)model)->id);
@@ -259,6 +272,7 @@ vn_status vn_object_remove(vn_scene *scene, vn_object object, vn_error *err)
         model->parts.items[i].object -= model->parts.items[i].object > index;
     vn_object_data *removed = &model->objects.items[index];
     vn_free(&scene->host.mem, removed->name);
+    vn_alignment_free(&scene->host.mem, removed->alignment);
     memmove(removed, removed + 1, (--model->objects.count - index) * sizeof *removed);
     forget_owners(scene, (vn_model){0}, object);
     return VN_OK;

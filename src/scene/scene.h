@@ -31,6 +31,11 @@ struct vn_scene {
 VN_SHARED vn_status vn_scene_adopt(vn_scene *scene, vn_model_data **models, size_t count,
                                    vn_text_array *more_warnings, vn_error *err);
 
+/* Adopts one model if `status`, that of building it, is VN_OK, and frees it otherwise. `out` may be
+   NULL. */
+VN_SHARED vn_status vn_scene_adopt_built(vn_scene *scene, vn_model_data *model, vn_status status,
+                                         vn_model *out, vn_error *err);
+
 /* Each changes nothing on failure. */
 VN_SHARED vn_status vn_clipping_set_sections(vn_clipping *clipping, const vn_section *sections,
                                              size_t count, vn_error *err);

@@ -32,6 +32,7 @@ typedef struct {
     int32_t *integers;          /* 3 a point, on `grid` */
     vn_grid grid;
     bool quantized;     /* positions are whole numbers, at most 65535 apart */
+    bool terrain;       /* faces are counter-clockwise from above */
     uint32_t *indices;  /* NULL for points and labels */
     uint32_t *elements; /* each primitive's source index; NULL: its own */
     float *normals, *uvs;
@@ -64,6 +65,15 @@ static inline vn_vec3 vn_shape_vertex(const vn_shape *shape, size_t vertex)
 {
     return shape->positions ? shape->positions[vertex]
                             : vn_grid_point(&shape->grid, shape->integers + 3 * vertex);
+}
+
+/* The pieces of a curve count as one line. */
+static inline size_t vn_source_count(const vn_shape *shape)
+{
+    size_t count = shape->count;
+    for (size_t i = 1; shape->primitive == VN_LINES && shape->elements && i < shape->count; i++)
+        count -= shape->elements[i] == shape->elements[i - 1];
+    return count;
 }
 
 /* Which vertex a corner of a primitive is. */
@@ -102,6 +112,12 @@ VN_SHARED void vn_builder_free(const vn_allocator *mem, vn_shape_builder *builde
 /* Adds a primitive with vertices of its own. */
 VN_SHARED bool vn_builder_add(const vn_allocator *mem, vn_shape_builder *builder,
                               const vn_vec3 *corners, size_t corner_count, uint32_t element);
+
+/* A fully transparent fragment is not there, for picks as for colour. */
+static inline float vn_alpha_cutoff(const vn_material *material)
+{
+    return material->alpha_mode == VN_ALPHA_MASK ? material->alpha_cutoff : 0.5F / 255;
+}
 
 /* A plain material of the colour 0xRRGGBB. */
 VN_SHARED vn_material vn_plain_material(uint32_t rgb, float pixels);

@@ -160,7 +160,7 @@ vn_status vn_model_get_extents(const vn_scene *scene, vn_model handle, vn_model_
         if (shape->primitive == VN_LABELS)
             continue;
         uint32_t kind = shape->role == VN_ROLE_SOLID ? SOLIDS : shape->primitive;
-        kinds[kind]->count += shape->count;
+        kinds[kind]->count += vn_source_count(shape);
         vn_box_join(&boxes[kind], tight_bounds(model, &model->parts.items[i]));
     }
     const vn_model_data unturned = {.position = model->position, .rotation = vn_identity()};

@@ -1,0 +1,62 @@
+// Marks that the CPU has already put in pixel coordinates: boxes, glyphs, strokes and glows.
+
+struct Mark {
+    ends: vec4f,   // opposite corners, or the ends of a stroke
+    texel: vec2f,  // of a glyph's first corner
+    depths: vec2f, // at the two ends
+    color: u32,
+    kind: u32,
+    width: f32,
+    strength: f32,
+}
+
+@group(1) @binding(0) var<storage> marks: array<Mark>;
+@group(1) @binding(1) var glyphs: texture_2d<f32>; // red: ink, green: halo
+
+const MARK_INK = 1u;
+const MARK_HALO = 2u;
+const MARK_STROKE = 3u;
+const MARK_GLOW = 4u;
+
+struct Fragment {
+    @builtin(position) clip: vec4f,
+    @location(0) @interpolate(flat) ends: vec4f,
+    @location(1) @interpolate(flat) color: vec4f,
+    @location(2) @interpolate(flat) details: vec3f, // texel and width
+    @location(3) @interpolate(flat) kind: u32,
+}
+
+@vertex
+fn vertex_screen(@builtin(vertex_index) vertex: u32) -> Fragment {
+    let mark = marks[vertex / 6u];
+    let corner = vec2f(vec2u(0x32u, 0x2cu) >> vec2u(vertex % 6u) & vec2u(1u));
+    var pixel = mix(mark.ends.xy, mark.ends.zw, corner);
+    if mark.kind >= MARK_STROKE {
+        let span = mark.ends.zw - mark.ends.xy;
+        let along = select(vec2f(1.0, 0.0), span / max(length(span), 1e-9), length(span) > 1e-3);
+        let side = (corner * 2.0 - 1.0) * (mark.width / 2.0 + 0.5);
+        let past = select(side.x, 0.0, mark.kind == MARK_STROKE); // strokes butt, so that joints blend once
+        pixel = mix(mark.ends.xy, mark.ends.zw, corner.x) + along * past + vec2f(-along.y, along.x) * side.y;
+    }
+    let color = unpack4x8unorm(mark.color);
+    return Fragment(vec4f((pixel / frame.size - 0.5) * vec2f(2.0, -2.0), select(mark.depths.x, mark.depths.y, corner.x > 0.0), 1.0),
+                    mark.ends, vec4f(srgb_to_linear(color.rgb), color.a * mark.strength), vec3f(mark.texel, mark.width), mark.kind);
+}
+
+@fragment
+fn fragment_color(in: Fragment) -> @location(0) vec4f {
+    let offset = in.clip.xy - in.ends.xy;
+    let glyph = textureLoad(glyphs, vec2u(clamp(in.details.xy + offset, vec2f(), vec2f(textureDimensions(glyphs) - 1u))), 0);
+    let span = in.ends.zw - in.ends.xy;
+    let aside = abs(offset.x * span.y - offset.y * span.x) / max(length(span), 1e-9);
+    let spread = length(offset) / in.details.z * 6.0; // a glow is six standard deviations wide
+    var covered = 1.0;
+    switch in.kind {
+        case MARK_INK: { covered = glyph.r; }
+        case MARK_HALO: { covered = glyph.g; }
+        case MARK_STROKE: { covered = saturate(in.details.z / 2.0 + 0.5 - aside); }
+        case MARK_GLOW: { covered = max(exp(-spread * spread / 2.0) - 0.011, 0.0); }
+        default: {}
+    }
+    return vec4f(in.color.rgb, saturate(in.color.a * covered));
+}

@@ -1,0 +1,169 @@
+/* A scan file through a deviation job, and on into CSV, LAS or LAZ. */
+#include "io/csv.h"
+#include "io/las_writer.h"
+#include "io/stream.h"
+#include "query/deviation.h"
+
+#include <strings.h>
+
+typedef struct {
+    vn_deviation *deviation;
+    const vn_allocator *mem;
+    vn_scan_options options;
+    bool wanted[256]; /* by class */
+    vn_output output;
+    bool as_las, started;
+    vn_las_writer las;
+    vn_double_array deviations;
+    VN_ARRAY(vn_object) objects;
+} scanning;
+
+static bool is_kept(const scanning *s, const vn_point_round *round, size_t point)
+{
+    return !(round->withheld && round->withheld[point]) &&
+           (!round->classes || s->wanted[round->classes[point]]);
+}
+
+static vn_status write_rows(scanning *s, const vn_point_round *round, size_t count, vn_error *err)
+{
+    FILE *stream = s->output.stream;
+    vn_object_info info = {.struct_size = sizeof info};
+    for (size_t i = 0; i < count; i++) {
+        vn_pos position = vn_model_to_world(round->model, round->points[i]);
+        vn_object object = s->objects.items[i];
+        if (object.id && (!i || object.id != s->objects.items[i - 1].id))
+            VN_TRY(vn_object_get_info(s->deviation->scene, object, &info, err));
+        vn_csv_position(stream, &position);
+        vn_csv_length(stream, s->deviations.items[i]);
+        vn_csv_text(stream, object.id ? info.name : "");
+        putc_unlocked('\n', stream);
+    }
+    return VN_OK;
+}
+
+static vn_status write_records(scanning *s, const vn_point_round *round, vn_error *err)
+{
+    if (!s->las.output)
+        VN_TRY(vn_las_writer_open(&s->las, &s->output, round->model, round->points[0], err));
+    for (size_t i = 0, next = 0; i < round->count; i++) {
+        bool kept = is_kept(s, round, i);
+        VN_TRY(vn_las_writer_add(&s->las, kept, round->model, round->points[kept ? next : 0],
+                                 round->classes ? round->classes[i] : 0,
+                                 s->deviations.items[kept ? next : 0], err));
+        next += kept;
+    }
+    return VN_OK;
+}
+
+static vn_status take_round(void *context, const vn_point_round *round, vn_error *err)
+{
+    scanning *s = context;
+    bool writing = s->output.stream;
+    if (!round->count)
+        return VN_OK;
+    if (s->options.class_count && !round->classes)
+        return vn_fail(err, VN_BAD_FILE, "its points have no classes to filter by");
+    size_t count = 0;
+    for (size_t i = 0; i < round->count; i++) {
+        if (!vn_within(round->points[i], VN_WORLD_LIMIT))
+            return vn_fail(err, VN_OUT_OF_RANGE, "a coordinate is past the limit of 1e9 m");
+        if (is_kept(s, round, i))
+            round->points[count++] = round->points[i];
+    }
+    s->deviation->left_out += round->count - count;
+    if (writing && !(vn_reserve(s->mem, &s->deviations, round->count) &&
+                     vn_reserve(s->mem, &s->objects, round->count)))
+        return vn_fail_memory(err);
+    VN_TRY(vn_deviation_add_model_points(s->deviation, round->model, round->points, count,
+                                         s->deviations.items, s->objects.items, err));
+    return !writing    ? VN_OK
+           : s->as_las ? write_records(s, round, err)
+                       : write_rows(s, round, count, err);
+}
+
+/* Of what could not be streamed: points, and each corner of triangles once. */
+static vn_status take_vertices(scanning *s, const vn_model_data *model, vn_error *err)
+{
+    vn_shape_builder built = {0};
+    vn_map seen = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < model->parts.count; i++) {
+        const vn_part *part = &model->parts.items[i];
+        const vn_shape *shape = vn_part_shape(model, part);
+        bool mesh = shape->primitive == VN_TRIANGLES && shape->role == VN_ROLE_SOURCE;
+        for (size_t v = 0; ok && (mesh || shape->primitive == VN_POINTS) && v < shape->vertex_count; v++) {
+            vn_vec3 point = vn_transform(&part->transform, vn_shape_vertex(shape, v));
+            size_t known = seen.count;
+            ok = (!mesh || vn_map_slot(s->mem, &seen, vn_hash_point(point))) &&
+                 ((mesh && seen.count == known) || vn_push(s->mem, &built.positions, point));
+        }
+    }
+    vn_point_round round = {model, built.positions.items, .count = built.positions.count};
+    vn_status status = ok ? take_round(s, &round, err) : vn_fail_memory(err);
+    if (status)
+        vn_error_prefix(err, "%s", model->path);
+    vn_map_free(s->mem, &seen);
+    vn_builder_free(s->mem, &built);
+    return status;
+}
+
+static vn_status note_output(const scanning *s, vn_model_data *scan, vn_error *err)
+{
+    if (s->as_las && !s->las.output)
+        return vn_fail(err, VN_BAD_FILE, "%s: it has no points to write", scan->path);
+    if (s->as_las && !s->las.reader)
+        return vn_model_warn(scan, err,
+                             "it is not LAS, so %s holds only coordinates, rounded to 0.1 mm, "
+                             "classes and deviations",
+                             s->output.path);
+    if (s->as_las && vn_largest(vn_pos_metres(&scan->position)) > 0)
+        return vn_model_warn(scan, err, "%s keeps its records, so they are not moved", s->output.path);
+    return VN_OK;
+}
+
+/* The scan joins the scene as an empty, hidden model, which tells its units and its warnings. */
+static vn_status run(scanning *s, const char *path, const vn_load_options *load, vn_model *out,
+                     vn_error *err)
+{
+    vn_scene *scene = s->deviation->scene;
+    vn_model_data *scan = NULL;
+    vn_status status = vn_stream_model(&scene->host, path, load, &(vn_point_sink){take_round, s}, &scan, err);
+    if (!status)
+        status = take_vertices(s, scan, err);
+    if (!status)
+        status = note_output(s, scan, err);
+    status = vn_las_writer_close(&s->las, scan, status, err);
+    if (s->output.stream)
+        status = vn_output_close(&s->output, status, err);
+    if (!status) {
+        scan->hidden = true;
+        scan->parts.count = 0;
+        vn_model_drop_parts(scan, 0, 0);
+    }
+    return vn_scene_adopt_built(scene, scan, status, out, err);
+}
+
+vn_status vn_deviation_add_file(vn_deviation *deviation, const char *path, const vn_load_options *load,
+                                const vn_scan_options *options, vn_model *out, vn_error *err)
+{
+    VN_REQUIRE(deviation && path, err);
+    scanning s = {deviation, &deviation->scene->host.mem};
+    vn_load_options how;
+    VN_TRY(vn_read_load_options(load, &how, err));
+    VN_TRY(vn_sized_read(&s.options, sizeof s.options, options, err));
+    VN_REQUIRE(s.options.classes || !s.options.class_count, err);
+    memset(s.wanted, !s.options.class_count || s.options.exclude_classes, sizeof s.wanted);
+    for (size_t i = 0; i < s.options.class_count; i++)
+        s.wanted[s.options.classes[i]] = !s.options.exclude_classes;
+    if (s.options.output) {
+        const char *extension = vn_extension(s.options.output);
+        s.as_las = strcasecmp(extension, "las") == 0 || strcasecmp(extension, "laz") == 0;
+        VN_TRY(vn_output_open(&s.output, s.options.output, err));
+        if (!s.as_las)
+            fputs("x,y,z,deviation,object\n", s.output.stream);
+    }
+    vn_status status = run(&s, path, &how, out, err);
+    vn_free(s.mem, s.deviations.items);
+    vn_free(s.mem, s.objects.items);
+    return status;
+}

@@ -1,0 +1,260 @@
+/* Building top down by the surface area heuristic, in bins along the widest axis. */
+#include "query/bvh.h"
+
+#include "query/lanes.h"
+
+enum {
+    LEAF_ITEMS = 4,
+    BINS = 16,
+    HALVING_DEPTH = VN_BVH_DEPTH - 20, /* from here on runs are halved, which bounds the depth */
+    ITEMS_PER_TASK = 1 << 15
+};
+
+/* The fourth lanes hold the item, as two halves that are ordinary numbers. */
+typedef struct {
+    vn_f4 low, high;
+} entry;
+
+typedef struct {
+    size_t start, end;
+    entry box;
+} run;
+
+typedef VN_ARRAY(vn_bvh_node) node_array;
+
+/* A subtree that a worker builds, to be hung on a child of the top. */
+typedef struct {
+    run items;
+    uint32_t parent, child, depth;
+    node_array nodes;
+} subtree;
+
+typedef struct {
+    const vn_allocator *mem;
+    vn_box (*box_of)(const void *context, size_t item);
+    const void *context;
+    vn_vec3 origin;
+    size_t count;
+    entry *entries;
+    VN_ARRAY(subtree) subtrees;
+} builder;
+
+static const entry nothing = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+
+static entry join(entry a, entry b)
+{
+    return (entry){vn_min4(a.low, b.low), vn_max4(a.high, b.high)};
+}
+
+static float half_area(entry box)
+{
+    vn_f4 size = box.high - box.low;
+    return size[0] * size[1] + size[1] * size[2] + size[2] * size[0];
+}
+
+static run enclose(const entry *entries, size_t start, size_t end)
+{
+    run made = {start, end, nothing};
+    for (size_t i = start; i < end; i++)
+        made.box = join(made.box, entries[i]);
+    return made;
+}
+
+/* Walks pad every box by more than this rounding. */
+static vn_status fill_entries(void *context, size_t task, unsigned worker, vn_error *err)
+{
+    builder *b = context;
+    for (size_t i = task * ITEMS_PER_TASK; i < vn_block_end(task, ITEMS_PER_TASK, b->count); i++) {
+        vn_box box = b->box_of(b->context, i);
+        vn_vec3 low = vn_sub(box.min, b->origin), high = vn_sub(box.max, b->origin);
+        b->entries[i] = (entry){{(float)low.x, (float)low.y, (float)low.z, (float)(i & 0xffff)},
+                                {(float)high.x, (float)high.y, (float)high.z, (float)(i >> 16)}};
+    }
+    return VN_OK;
+}
+
+typedef struct {
+    int axis;
+    float start, scale;
+} binning;
+
+static int bin_of(binning by, const entry *item)
+{
+    float at = (item->low[by.axis] + item->high[by.axis] - by.start) * by.scale;
+    return at <= 0 ? 0 : at < BINS - 1 ? (int)at : BINS - 1;
+}
+
+/* A sample of the run is enough to choose by. Returns the first bin of the upper side, or 0. */
+static int choose_split(const entry *entries, run whole, binning *by)
+{
+    size_t stride = (whole.end - whole.start) / 256 + 1;
+    entry centres = nothing, boxes[BINS];
+    for (size_t i = whole.start; i < whole.end; i += stride) {
+        vn_f4 centre = entries[i].low + entries[i].high;
+        centres = join(centres, (entry){centre, centre});
+    }
+    vn_f4 size = centres.high - centres.low;
+    int axis = size[0] >= size[1] && size[0] >= size[2] ? 0 : size[1] >= size[2] ? 1 : 2;
+    if (!(size[axis] > 1e-30F))
+        return 0;
+    *by = (binning){axis, centres.low[axis], BINS / size[axis]};
+
+    float counts[BINS] = {0}, upper_costs[BINS], passed = 0, least = INFINITY;
+    for (int bin = 0; bin < BINS; bin++)
+        boxes[bin] = nothing;
+    for (size_t i = whole.start; i < whole.end; i += stride) {
+        int bin = bin_of(*by, &entries[i]);
+        boxes[bin] = join(boxes[bin], entries[i]);
+        counts[bin]++;
+    }
+    entry side = nothing;
+    for (int bin = BINS - 1; bin > 0; bin--) {
+        side = join(side, boxes[bin]);
+        passed += counts[bin];
+        upper_costs[bin] = half_area(side) * passed;
+    }
+    int best = 0;
+    side = nothing;
+    passed = 0;
+    for (int bin = 1; bin < BINS; bin++) {
+        side = join(side, boxes[bin - 1]);
+        passed += counts[bin - 1];
+        float cost = half_area(side) * passed + upper_costs[bin];
+        best = cost < least ? bin : best;
+        least = cost < least ? cost : least;
+    }
+    return best;
+}
+
+static void split(entry *entries, run whole, uint32_t depth, run *lower, run *upper)
+{
+    binning by = {0};
+    int first_upper = depth < HALVING_DEPTH ? choose_split(entries, whole, &by) : 0;
+    size_t middle = whole.start;
+    for (size_t i = whole.start; first_upper && i < whole.end; i++) {
+        entry item = entries[i];
+        entries[i] = entries[middle];
+        entries[middle] = item;
+        middle += bin_of(by, &item) < first_upper;
+    }
+    if (middle == whole.start || middle == whole.end)
+        middle = (whole.start + whole.end) / 2;
+    *lower = enclose(entries, whole.start, middle);
+    *upper = enclose(entries, middle, whole.end);
+}
+
+static size_t length_of(run items)
+{
+    return items.end - items.start;
+}
+
+/* At the top of the tree, runs that suit one worker are put off. */
+static bool add_node(builder *b, node_array *nodes, run whole, uint32_t depth, bool top)
+{
+    run children[4] = {whole, {.box = nothing}, {.box = nothing}, {.box = nothing}};
+    for (size_t count = 1; count < 4; count++) {
+        size_t longest = 0;
+        for (size_t i = 1; i < count; i++)
+            longest = length_of(children[i]) > length_of(children[longest]) ? i : longest;
+        if (length_of(children[longest]) <= LEAF_ITEMS)
+            break;
+        split(b->entries, children[longest], depth, &children[longest], &children[count]);
+    }
+    size_t index = nodes->count;
+    if (!vn_push(b->mem, nodes, (vn_bvh_node){0}))
+        return false;
+    for (uint32_t i = 0; i < 4; i++) {
+        vn_bvh_node *node = &nodes->items[index];
+        for (int axis = 0; axis < 3; axis++) {
+            node->low[axis][i] = children[i].box.low[axis];
+            node->high[axis][i] = children[i].box.high[axis];
+        }
+        size_t length = length_of(children[i]);
+        bool leaf = length <= LEAF_ITEMS, put_off = top && length <= ITEMS_PER_TASK;
+        node->first[i] = (uint32_t)(leaf ? children[i].start : nodes->count);
+        node->count[i] = leaf ? (uint32_t)length : 0;
+        if (!leaf && !(put_off ? vn_push(b->mem, &b->subtrees,
+                                         (subtree){children[i], (uint32_t)index, i, depth + 1})
+                               : add_node(b, nodes, children[i], depth + 1, top)))
+            return false;
+    }
+    return true;
+}
+
+static vn_status build_subtree(void *context, size_t index, unsigned worker, vn_error *err)
+{
+    builder *b = context;
+    subtree *tree = &b->subtrees.items[index];
+    node_array nodes = {0};
+    bool ok = add_node(b, &nodes, tree->items, tree->depth, false);
+    tree->nodes = nodes;
+    return ok ? VN_OK : vn_fail_memory(err);
+}
+
+static bool hang_subtrees(builder *b, node_array *nodes)
+{
+    size_t total = nodes->count;
+    for (size_t i = 0; i < b->subtrees.count; i++)
+        total += b->subtrees.items[i].nodes.count;
+    if (!vn_reserve(b->mem, nodes, total))
+        return false;
+    for (size_t i = 0; i < b->subtrees.count; i++) {
+        subtree *tree = &b->subtrees.items[i];
+        uint32_t base = (uint32_t)nodes->count;
+        nodes->items[tree->parent].first[tree->child] = base;
+        for (size_t n = 0; n < tree->nodes.count; n++) {
+            vn_bvh_node *node = &nodes->items[nodes->count++];
+            *node = tree->nodes.items[n];
+            for (int child = 0; child < 4; child++)
+                node->first[child] += node->count[child] ? 0 : base;
+        }
+        vn_free(b->mem, vn_take(&tree->nodes));
+    }
+    return true;
+}
+
+static vn_status build(const vn_host *host, builder *b, node_array *nodes, vn_bvh *out,
+                       vn_error *err)
+{
+    if (!vn_new(b->mem, b->entries, b->count) || !vn_new(b->mem, out->items, b->count))
+        return vn_fail_memory(err);
+    VN_TRY(vn_parallel(host, vn_divide_up(b->count, ITEMS_PER_TASK), fill_entries, b, NULL, err));
+    if (!add_node(b, nodes, enclose(b->entries, 0, b->count), 0, b->count > ITEMS_PER_TASK))
+        return vn_fail_memory(err);
+    VN_TRY(vn_parallel(host, b->subtrees.count, build_subtree, b, NULL, err));
+    for (size_t i = 0; i < b->count; i++)
+        out->items[i] = (uint32_t)b->entries[i].low[3] | (uint32_t)b->entries[i].high[3] << 16;
+    vn_free(b->mem, b->entries);
+    b->entries = NULL;
+    if (!hang_subtrees(b, nodes))
+        return vn_fail_memory(err);
+    out->nodes = vn_take(nodes);
+    return VN_OK;
+}
+
+vn_status vn_bvh_build(const vn_host *host, size_t count, vn_box bounds,
+                       vn_box (*box_of)(const void *context, size_t item), const void *context,
+                       vn_bvh *out, vn_error *err)
+{
+    *out = (vn_bvh){0};
+    if (!count)
+        return VN_OK;
+    out->origin = vn_box_centre(bounds);
+    out->half_size = vn_scale(vn_box_size(bounds), 0.5);
+    builder b = {&host->mem, box_of, context, out->origin, count};
+    node_array nodes = {0};
+    vn_status status = build(host, &b, &nodes, out, err);
+    for (size_t i = 0; i < b.subtrees.count; i++)
+        vn_free(b.mem, b.subtrees.items[i].nodes.items);
+    vn_free(b.mem, b.subtrees.items);
+    vn_free(b.mem, b.entries);
+    vn_free(b.mem, nodes.items);
+    return status;
+}
+
+void vn_bvh_free(const vn_allocator *mem, vn_bvh *bvh)
+{
+    vn_free(mem, bvh->nodes);
+    vn_free(mem, bvh->items);
+    *bvh = (vn_bvh){0};
+}

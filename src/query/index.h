@@ -1,0 +1,37 @@
+/* What rays need to know of a model, built when first asked for and kept with it. */
+#ifndef VN_QUERY_INDEX_H
+#define VN_QUERY_INDEX_H
+
+#include "query/bvh.h"
+#include "scene/chunks.h"
+#include "scene/scene.h"
+
+/* A cloud's tree is over its chunks, and any other shape's over its primitives. */
+typedef struct {
+    vn_bvh tree;
+    vn_cloud_order order;
+    vn_chunk *chunks;
+} vn_shape_index;
+
+typedef struct {
+    vn_model_cache cache;
+    vn_allocator mem;
+    uint64_t geometry_revision;
+    vn_bvh parts;
+    size_t shape_count;
+    vn_shape_index **shapes; /* NULL until needed */
+    double widest;           /* pixels of any line or point, or 0 */
+    bool has_points;
+    vn_model_data *caps;
+    uint64_t clip_revision, placement_revision;
+} vn_index;
+
+/* The model owns each of these, until its next change. */
+vn_status vn_model_index(vn_model_data *model, vn_index **out, vn_error *err);
+vn_status vn_shape_index_of(const vn_model_data *model, vn_index *index, uint32_t shape,
+                            const vn_shape_index **out, vn_error *err);
+/* NULL if nothing is clipped. */
+vn_status vn_indexed_caps(const vn_scene *scene, vn_model_data *model, vn_model_data **out,
+                          vn_error *err);
+
+#endif

@@ -1,0 +1,159 @@
+/* Snapping: gather what the source has near the cursor, and take the best one that can be seen. */
+#include "base/sort.h"
+#include "query/probe.h"
+#include "scene/triangle.h"
+
+enum { LARGEST_FACE = 256 }; /* triangles that are searched on either side for a polygon's others */
+
+typedef struct {
+    vn_candidate source;
+    vn_vec3 point;
+    uint32_t kind;
+    double pixels, depth;
+} target;
+
+typedef struct {
+    vn_probe probe;
+    const vn_allocator *mem;
+    VN_ARRAY(target) targets;
+} gathering;
+
+static bool consider(gathering *g, const vn_candidate *c, uint32_t kind, vn_vec3 point)
+{
+    vn_vec3 at = vn_probe_project(&g->probe, vn_probe_relative(&g->probe, point));
+    double squared = at.x * at.x + at.y * at.y;
+    return !(at.z >= g->probe.sight.near_depth) || squared > g->probe.reach * g->probe.reach ||
+           !vn_probe_keeps(&g->probe, point) ||
+           vn_push(g->mem, &g->targets, (target){*c, point, kind, sqrt(squared), at.z});
+}
+
+static bool consider_edge(gathering *g, const vn_candidate *c, vn_vec3 a, vn_vec3 b)
+{
+    double t = vn_segment_near_line(vn_splat(0), g->probe.direction, vn_probe_relative(&g->probe, a),
+                                    vn_probe_relative(&g->probe, b));
+    return consider(g, c, VN_SNAP_EDGE, vn_lerp(a, b, t));
+}
+
+/* Whether a neighbour in the shape is a piece of the same source element. */
+static bool continues(const vn_candidate *c, size_t other)
+{
+    const uint32_t *elements = c->shape->elements;
+    return elements && other < c->shape->count && elements[other] == elements[c->primitive];
+}
+
+/* The pieces of a curve have no ends or middles of their own. */
+static bool gather_line(gathering *g, const vn_candidate *c, const vn_vec3 *ends)
+{
+    bool starts = !continues(c, c->primitive - 1), stops = !continues(c, c->primitive + 1);
+    return (!starts || consider(g, c, VN_SNAP_VERTEX, ends[0])) &&
+           (!stops || consider(g, c, VN_SNAP_VERTEX, ends[1])) &&
+           (!starts || !stops || consider(g, c, VN_SNAP_MIDPOINT, vn_midpoint(ends[0], ends[1]))) &&
+           consider_edge(g, c, ends[0], ends[1]);
+}
+
+/* A polygon's diagonals are no edges, and its centre is that of all its triangles. */
+static bool gather_face(gathering *g, const vn_candidate *c, const vn_vec3 *corners)
+{
+    size_t first = c->primitive;
+    while (c->primitive - first < LARGEST_FACE && continues(c, first - 1))
+        first--;
+    bool diagonal[3] = {0}, ok = true;
+    vn_vec3 moment = {0};
+    double area = 0;
+    for (size_t piece = first;
+         piece <= c->primitive || (piece - c->primitive <= LARGEST_FACE && continues(c, piece));
+         piece++) {
+        vn_vec3 other[3];
+        vn_part_corners(c->holder, c->part, piece, other);
+        double weight = vn_length(vn_triangle_normal(other));
+        bool shared[3] = {0};
+        for (int i = 0; i < 3; i++) {
+            moment = vn_along(moment, vn_sub(other[i], corners[0]), weight / 3);
+            for (int j = 0; j < 3; j++)
+                shared[j] |= piece != c->primitive && vn_equal(other[i], corners[j]);
+        }
+        area += weight;
+        for (int i = 0; i < 3; i++)
+            diagonal[i] |= shared[i] && shared[(i + 1) % 3];
+    }
+    for (int i = 0; ok && i < 3; i++) {
+        vn_vec3 a = corners[i], b = corners[(i + 1) % 3];
+        ok = consider(g, c, VN_SNAP_VERTEX, a) &&
+             (diagonal[i] ||
+              (consider(g, c, VN_SNAP_MIDPOINT, vn_midpoint(a, b)) && consider_edge(g, c, a, b)));
+    }
+    return ok && (area == 0 ||
+                  consider(g, c, VN_SNAP_FACE_CENTRE, vn_along(corners[0], moment, 1 / area)));
+}
+
+static vn_status gather(vn_probe *probe, const vn_candidate *c, vn_error *err)
+{
+    gathering *g = (gathering *)probe;
+    vn_vec3 corners[3] = {0};
+    if (c->shape->role != VN_ROLE_SOURCE)
+        return VN_OK;
+    size_t count = vn_part_corners(c->holder, c->part, c->primitive, corners);
+    bool ok = count == 3   ? gather_face(g, c, corners)
+              : count == 2 ? gather_line(g, c, corners)
+                           : consider(g, c, VN_SNAP_POINT, corners[0]);
+    return ok ? VN_OK : vn_fail_memory(err);
+}
+
+static uint32_t rank_of(const target *t)
+{
+    return t->kind == VN_SNAP_POINT ? VN_SNAP_VERTEX : t->kind;
+}
+
+static int best_first(const void *a, const void *b)
+{
+    const target *x = a, *y = b;
+    int orders[] = {VN_COMPARE(rank_of(x), rank_of(y)),
+                    VN_COMPARE(x->pixels, y->pixels),
+                    VN_COMPARE(x->depth, y->depth),
+                    VN_COMPARE(x->source.model->id, y->source.model->id),
+                    VN_COMPARE((uintptr_t)x->source.part, (uintptr_t)y->source.part)};
+    for (size_t i = 0; i < VN_COUNT(orders); i++)
+        if (orders[i])
+            return orders[i];
+    return VN_COMPARE(x->source.primitive, y->source.primitive);
+}
+
+static vn_status is_in_sight(vn_scene *scene, const vn_eye_frame *frame, double point_size,
+                             const target *t, bool *seen, vn_error *err)
+{
+    vn_vec3 at = vn_project(frame, vn_model_relative(t->source.model, t->point, &frame->eye).offset);
+    /* The faces that meet at the target must not hide it, even where the ray grazes them. */
+    double slack = vn_pixel_size(frame, at.z) * 1e-3 + 1e-7;
+    if (t->source.shape->primitive == VN_LINES)
+        slack += (t->source.shape->material.pixels + 1) * vn_pixel_size(frame, at.z);
+    vn_sight sight;
+    vn_hit blocker;
+    VN_TRY(vn_sight_through(frame, at.x, at.y, point_size, &sight, err));
+    VN_TRY(vn_first_in_sight(scene, &sight, at.z * (1 - 0x1p-48) - slack, true, &blocker, err));
+    *seen = !blocker.object.id;
+    return VN_OK;
+}
+
+vn_status vn_snap(vn_scene *scene, const vn_eye_frame *frame, const vn_sight *sight, double radius,
+                  vn_hit *out, vn_error *err)
+{
+    gathering g = {.probe = {.sight = *sight, .reach = radius, .end = INFINITY, .meet = gather},
+                   .mem = &scene->host.mem};
+    vn_status status = vn_probe_scene(scene, &g.probe, err);
+    if (g.targets.count)
+        qsort(g.targets.items, g.targets.count, sizeof(target), best_first);
+    bool seen = false;
+    for (size_t i = 0; !status && !seen && i < g.targets.count; i++) {
+        const target *t = &g.targets.items[i];
+        if (i && t[-1].source.model == t->source.model && vn_equal(t[-1].point, t->point))
+            continue;
+        status = is_in_sight(scene, frame, sight->point_size, t, &seen, err);
+        if (seen) {
+            *out = vn_model_hit(t->source.model, t->source.holder, t->source.part,
+                                t->source.primitive, t->point, &frame->eye);
+            out->snap = t->kind;
+        }
+    }
+    vn_free(g.mem, g.targets.items);
+    return status;
+}

@@ -1,0 +1,157 @@
+#include "query/tally.h"
+
+#include "base/sort.h"
+
+#define LINEAR_END 0x1p-11
+enum { FIRST_EXPONENT = 1023 - 11, DROPPED_BITS = 52 - 9 };
+
+static uint32_t bin_of(double deviation)
+{
+    double size = fabs(deviation);
+    uint64_t bits;
+    memcpy(&bits, &size, sizeof bits);
+    uint32_t bin = size < LINEAR_END ? (uint32_t)(size * 0x1p20)
+                                     : (uint32_t)(bits >> DROPPED_BITS) - 512 * (FIRST_EXPONENT - 1);
+    return bin << 1 | (deviation < 0);
+}
+
+double vn_bin_value(uint32_t bin)
+{
+    int octave = (int)(bin >> 10);
+    double middle = (bin >> 1 & 511) + 0.5;
+    double size = octave ? ldexp(512 + middle, octave - 21) : middle * 0x1p-20;
+    return bin & 1 ? -size : size;
+}
+
+bool vn_tally_init(const vn_allocator *mem, vn_tally *tally, size_t object_count, double tolerance)
+{
+    *tally = (vn_tally){tolerance, object_count};
+    if (!vn_new(mem, tally->sums, object_count))
+        return false;
+    for (size_t i = 0; i < object_count; i++)
+        tally->sums[i] = (vn_sums){.min = INFINITY, .max = -INFINITY};
+    return true;
+}
+
+static uint64_t key_of(uint32_t object, uint32_t bin)
+{
+    return (uint64_t)object << 32 | bin;
+}
+
+bool vn_tally_add(const vn_allocator *mem, vn_tally *tally, uint32_t object, double deviation)
+{
+    uint32_t bin = bin_of(deviation), *place = vn_map_slot(mem, &tally->places, key_of(object, bin));
+    if (place && *place == VN_NONE && vn_push(mem, &tally->bins, (vn_bin){object, bin})) {
+        *place = (uint32_t)tally->bins.count - 1;
+        tally->sorted = false;
+    }
+    if (!place || *place == VN_NONE)
+        return false;
+    tally->bins.items[*place].count++;
+
+    vn_sums *sums = &tally->sums[object];
+    double size = fabs(deviation);
+    uint64_t steps = (uint64_t)(int64_t)(size * VN_STEPS_PER_METRE + 0.5);
+    sums->count++;
+    /* A point that the files put exactly at the tolerance may be a few roundings past it. */
+    sums->within += size <= tally->tolerance + 1e-8;
+    sums->min = vn_min(sums->min, deviation);
+    sums->max = vn_max(sums->max, deviation);
+    sums->sum += deviation < 0 ? -(int64_t)steps : (int64_t)steps;
+    steps = size < 1024 ? steps : (steps + (1 << 23)) >> 24;
+    *(size < 1024 ? &sums->fine_squares : &sums->coarse_squares) += (vn_u128)steps * steps;
+    return true;
+}
+
+void vn_tally_free(const vn_allocator *mem, vn_tally *tally)
+{
+    vn_free(mem, tally->sums);
+    vn_free(mem, tally->bins.items);
+    vn_map_free(mem, &tally->places);
+}
+
+static int compare_bins(const void *a, const void *b)
+{
+    const vn_bin *x = a, *y = b;
+    return VN_COMPARE(key_of(x->object, x->bin), key_of(y->object, y->bin));
+}
+
+/* The place of the object's first bin, with all of them in order. */
+static size_t first_bin(vn_tally *tally, uint32_t object)
+{
+    vn_bin *bins = tally->bins.items;
+    if (!tally->sorted) {
+        qsort(bins, tally->bins.count, sizeof *bins, compare_bins);
+        for (uint32_t i = 0; i < tally->bins.count; i++)
+            vn_map_update(&tally->places, key_of(bins[i].object, bins[i].bin), i);
+        tally->sorted = true;
+    }
+    size_t low = 0, high = tally->bins.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (bins[middle].object < object)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* The size that 95% of the points do not exceed, by nearest rank. */
+static vn_status percentile(const vn_allocator *mem, vn_tally *tally, uint32_t object,
+                            uint64_t count, double *size, vn_error *err)
+{
+    uint64_t rank = count - count / 20, passed = 0, *counts;
+    if (object != VN_NONE) {
+        const vn_bin *bin = &tally->bins.items[first_bin(tally, object)];
+        while ((passed += bin->count) < rank)
+            bin++;
+        *size = fabs(vn_bin_value(bin->bin));
+        return VN_OK;
+    }
+    if (!vn_new(mem, counts, VN_SIZE_BINS))
+        return vn_fail_memory(err);
+    for (size_t i = 0; i < tally->bins.count; i++)
+        counts[tally->bins.items[i].bin >> 1] += tally->bins.items[i].count;
+    uint32_t bin = 0;
+    while ((passed += counts[bin]) < rank)
+        bin++;
+    *size = vn_bin_value(bin << 1);
+    vn_free(mem, counts);
+    return VN_OK;
+}
+
+static void join(vn_sums *into, const vn_sums *other)
+{
+    *into = (vn_sums){into->count + other->count,
+                      into->within + other->within,
+                      vn_min(into->min, other->min),
+                      vn_max(into->max, other->max),
+                      into->sum + other->sum,
+                      into->fine_squares + other->fine_squares,
+                      into->coarse_squares + other->coarse_squares};
+}
+
+vn_status vn_tally_statistics(const vn_allocator *mem, vn_tally *tally, uint32_t object,
+                              vn_deviation_statistics *out, vn_error *err)
+{
+    vn_sums sums = tally->sums[object == VN_NONE ? 0 : object];
+    for (size_t i = 1; object == VN_NONE && i < tally->object_count; i++)
+        join(&sums, &tally->sums[i]);
+    *out = (vn_deviation_statistics){.covered = sums.count > 0,
+                                     .count = sums.count,
+                                     .tolerance = tally->tolerance};
+    out->min = out->max = out->mean = out->rms = out->p95_abs = out->within_tolerance = NAN;
+    if (!sums.count)
+        return VN_OK;
+    double count = (double)sums.count;
+    out->min = sums.min;
+    out->max = sums.max;
+    out->mean = (double)sums.sum / VN_STEPS_PER_METRE / count;
+    out->rms =
+        sqrt(((double)sums.fine_squares * 0x1p-64 + (double)sums.coarse_squares * 0x1p-16) / count);
+    out->within_tolerance = (double)sums.within / count;
+    VN_TRY(percentile(mem, tally, object, sums.count, &out->p95_abs, err));
+    out->p95_abs = vn_clamp(out->p95_abs, vn_max(sums.min, -sums.max), vn_max(-sums.min, sums.max));
+    return VN_OK;
+}

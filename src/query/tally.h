@@ -1,0 +1,45 @@
+/* Statistics of deviations, kept in integers so that order and grouping cannot change them. */
+#ifndef VN_QUERY_TALLY_H
+#define VN_QUERY_TALLY_H
+
+#include "base/map.h"
+#include "space/fixed.h"
+
+#include <vernier/query.h>
+
+/* Sizes fall into bins of 2^-20 m up to 2^-11 m, and from there into 512 bins an octave. */
+enum { VN_SIZE_BINS = 512 * 44 };
+
+typedef struct {
+    uint64_t count, within;
+    double min, max;
+    vn_i128 sum;                         /* in 2^-32 m */
+    vn_u128 fine_squares, coarse_squares; /* in 2^-64 m2 below 1024 m, and in 2^-16 m2 from there */
+} vn_sums;
+
+typedef struct {
+    uint32_t object, bin; /* the bin's lowest bit is the sign */
+    uint64_t count;
+} vn_bin;
+
+typedef struct {
+    double tolerance;
+    size_t object_count;
+    vn_sums *sums;         /* one an object */
+    VN_ARRAY(vn_bin) bins; /* those in use */
+    vn_map places;         /* object and bin to its place among them */
+    bool sorted;
+} vn_tally;
+
+/* These are false without memory. Free it either way. */
+bool vn_tally_init(const vn_allocator *mem, vn_tally *tally, size_t object_count, double tolerance);
+bool vn_tally_add(const vn_allocator *mem, vn_tally *tally, uint32_t object, double deviation);
+void vn_tally_free(const vn_allocator *mem, vn_tally *tally);
+
+/* Of one object, or of all for VN_NONE. Leaves the handle and the unmatched counts at zero. */
+vn_status vn_tally_statistics(const vn_allocator *mem, vn_tally *tally, uint32_t object,
+                              vn_deviation_statistics *out, vn_error *err);
+/* The signed middle of a bin. */
+double vn_bin_value(uint32_t bin);
+
+#endif

@@ -1,0 +1,239 @@
+/* Cut and fill. Where two triangles overlap in plan their difference is linear, so each such
+   polygon is split where it crosses zero and integrated in closed form. */
+#include "base/color.h"
+#include "base/number.h"
+#include "query/overlay.h"
+#include "query/surface.h"
+#include "query/walk.h"
+
+#include <vernier/query.h>
+
+enum { TASK_FACES = 2048, RAMP_TEXELS = 256 };
+#define OVERLAP_WARNED 1e-9  /* of a surface's area */
+#define OVERLAP_REFUSED 1e-3
+
+typedef struct {
+    double own_area, area, cut, fill, cut_area, fill_area, lowest, highest;
+    vn_shape_builder map; /* `uvs` hold the difference until the range is known */
+} sums;
+
+typedef struct {
+    const vn_surface *upper, *lower; /* the same one, to find where it overlaps itself */
+    bool mapped;
+    sums *tasks;
+} overlaying;
+
+/* Counter-clockwise. Returns the area in plan. */
+static double plan_triangle(const vn_surface *s, size_t face, vn_vec3 about, vn_vec3 corners[3])
+{
+    vn_face_corners(s, face, about, corners);
+    double twice = vn_plan_side(corners[1], corners[2], corners[0]);
+    vn_vec3 second = corners[1];
+    corners[1] = twice < 0 ? corners[2] : second;
+    corners[2] = twice < 0 ? second : corners[2];
+    return fabs(twice) / 2;
+}
+
+static void add_polygon(sums *into, const vn_shared_polygon *shared)
+{
+    double below[VN_SHARED_CORNERS], lowest = 0, highest = 0, area = 0;
+    for (size_t i = 0; i < shared->count; i++) {
+        below[i] = -shared->above[i];
+        lowest = vn_min(lowest, shared->above[i]);
+        highest = vn_max(highest, shared->above[i]);
+    }
+    vn_shared_integrate(shared, &area, &(double){0});
+    into->area += area;
+    if (area > 1e-12) {
+        into->lowest = vn_min(into->lowest, lowest);
+        into->highest = vn_max(into->highest, highest);
+    }
+    vn_shared_polygon part = vn_shared_part(shared, shared->above);
+    if (highest > 0)
+        vn_shared_integrate(&part, &into->fill_area, &into->fill);
+    part = vn_shared_part(shared, below);
+    if (lowest < 0)
+        vn_shared_integrate(&part, &into->cut_area, &into->cut);
+}
+
+static bool map_polygon(const vn_allocator *mem, vn_shape_builder *map,
+                        const vn_shared_polygon *shared, vn_vec3 about)
+{
+    uint32_t first = (uint32_t)map->positions.count;
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < shared->count; i++)
+        ok = vn_push(mem, &map->positions, vn_add(shared->at[i], about)) &&
+             vn_append(mem, &map->uvs, ((float[]){(float)shared->above[i], 0.5F}), 2) &&
+             (i < 2 || vn_append(mem, &map->indices, ((uint32_t[]){first, first + i - 1, first + i}), 3));
+    return ok;
+}
+
+static vn_status overlay_task(void *context, size_t task, unsigned worker, vn_error *err)
+{
+    const overlaying *o = context;
+    sums *into = &o->tasks[task];
+    for (size_t face = task * TASK_FACES; face < vn_block_end(task, TASK_FACES, o->upper->faces.count);
+         face++) {
+        vn_vec3 about = o->upper->vertices.items[o->upper->faces.items[face].corners[0]], upper[3],
+                lower[3];
+        double area = plan_triangle(o->upper, face, about, upper);
+        into->own_area += area;
+        vn_box column = {vn_vec(about.x, about.y, o->lower->bounds.min.z),
+                         vn_vec(about.x, about.y, o->lower->bounds.max.z)};
+        vn_box_add(&column, vn_add(about, upper[1]));
+        vn_box_add(&column, vn_add(about, upper[2]));
+        vn_walk walk;
+        for (vn_walk_around(&walk, &o->lower->tree, column); area > 0 && vn_walk_near(&walk, 0);) {
+            VN_EACH_IN_LEAF (place, walk) {
+                uint32_t other = o->lower->tree.items[place];
+                if ((o->upper == o->lower && other >= face) ||
+                    plan_triangle(o->lower, other, about, lower) == 0)
+                    continue;
+                vn_shared_polygon shared = vn_overlay(upper, lower);
+                if (shared.count < 3)
+                    continue;
+                add_polygon(into, &shared);
+                if (o->mapped && !map_polygon(&o->upper->host.mem, &into->map, &shared, about))
+                    return vn_fail_memory(err);
+            }
+        }
+    }
+    return VN_OK;
+}
+
+/* Tasks are added up in order, so the result does not depend on the threads. */
+static bool gather(const vn_allocator *mem, sums *total, const sums *part)
+{
+    total->own_area += part->own_area;
+    total->area += part->area;
+    total->cut += part->cut;
+    total->fill += part->fill;
+    total->cut_area += part->cut_area;
+    total->fill_area += part->fill_area;
+    total->lowest = vn_min(total->lowest, part->lowest);
+    total->highest = vn_max(total->highest, part->highest);
+    for (size_t i = 0; i < part->map.indices.count; i++)
+        if (!vn_push(mem, &total->map.indices,
+                     part->map.indices.items[i] + (uint32_t)total->map.positions.count))
+            return false;
+    return vn_append(mem, &total->map.positions, part->map.positions.items, part->map.positions.count) &&
+           vn_append(mem, &total->map.uvs, part->map.uvs.items, part->map.uvs.count);
+}
+
+static vn_status overlay(overlaying o, const vn_progress *progress, sums *total, vn_error *err)
+{
+    const vn_allocator *mem = &o.upper->host.mem;
+    size_t tasks = vn_divide_up(o.upper->faces.count, TASK_FACES);
+    if (!vn_new(mem, o.tasks, tasks))
+        return vn_fail_memory(err);
+    vn_status status = vn_parallel(&o.upper->host, tasks, overlay_task, &o, progress, err);
+    for (size_t i = 0; i < tasks; i++) {
+        if (!status && !gather(mem, total, &o.tasks[i]))
+            status = vn_fail_memory(err);
+        vn_builder_free(mem, &o.tasks[i].map);
+    }
+    vn_free(mem, o.tasks);
+    return status;
+}
+
+/* A surface with two heights in one place would count that place twice. */
+static vn_status check_side(vn_scene *scene, const vn_surface *surface, const char *side,
+                            double *area, vn_error *err)
+{
+    if (!surface->faces.count)
+        return vn_fail(err, VN_BAD_ARGUMENT, "the %s surface has no triangles", side);
+    sums own = {0};
+    VN_TRY(overlay((overlaying){surface, surface}, NULL, &own, err));
+    *area = own.own_area;
+    if (own.area > own.own_area * OVERLAP_REFUSED)
+        return vn_fail(err, VN_BAD_ARGUMENT,
+                       "the %s surface overlaps itself on %s m2 of its %s m2, so it has no one "
+                       "height there",
+                       side, vn_decimal(own.area, 3).text, vn_decimal(own.own_area, 3).text);
+    return own.area > own.own_area * OVERLAP_WARNED + 1e-6
+               ? vn_scene_warn(scene, err, "the %s surface overlaps itself on %s m2, which count twice",
+                               side, vn_decimal(own.area, 6).text)
+               : VN_OK;
+}
+
+/* Three times the mean depth shows the bulk of the work; a few deep spots would wash it out. */
+static double choose_range(const sums *total)
+{
+    double deepest = vn_max(-total->lowest, total->highest);
+    double usual = 3 * (total->fill - total->cut) / vn_max(total->area, 1e-12);
+    return vn_round_up_nicely(vn_max(vn_min(deepest, usual), 0.001));
+}
+
+static vn_status fill_map(vn_model_data *model, vn_shape_builder *map, double range, vn_error *err)
+{
+    const vn_allocator *mem = &model->host.mem;
+    vn_image_data ramp = {RAMP_TEXELS, 1, vn_alloc(mem, RAMP_TEXELS, sizeof(uint32_t))};
+    for (size_t i = 0; ramp.pixels && i < RAMP_TEXELS; i++)
+        ramp.pixels[i] = vn_hex_color(vn_heat_color(((double)i + 0.5) / RAMP_TEXELS * 2 - 1));
+    vn_texture texture = {.wrap = {VN_WRAP_CLAMP, VN_WRAP_CLAMP}};
+    uint32_t object;
+    VN_TRY(vn_model_take_image(model, ramp, &texture.image, err));
+    model->legend = (vn_legend){"Cut (−) and fill (+)", range};
+    if (!(model->name = vn_copy_text(mem, "difference")))
+        return vn_fail_memory(err);
+    VN_TRY(vn_model_add_object(model, model->name, &object, err));
+    for (size_t i = 0; i < map->uvs.count; i += 2)
+        map->uvs.items[i] = (float)(map->uvs.items[i] / range + 1) / 2;
+    vn_shape shape = vn_builder_take(map, VN_TRIANGLES);
+    shape.role = VN_ROLE_SOLID;
+    shape.material.maps[VN_BASE_COLOR_MAP] = texture;
+    return vn_model_attach(model, object, &shape, err);
+}
+
+typedef struct {
+    vn_surface existing, design;
+    sums total;
+} volume_job;
+
+static vn_status compute(vn_scene *scene, const vn_volume_options *given, volume_job *job,
+                         vn_volumes *out, vn_error *err)
+{
+    double existing_area, design_area;
+    const sums *total = &job->total;
+    VN_TRY(vn_surface_build(scene, given->existing, given->existing_count, NULL, &job->existing, err));
+    VN_TRY(check_side(scene, &job->existing, "existing", &existing_area, err));
+    VN_TRY(vn_surface_build(scene, given->design, given->design_count, &job->existing.origin,
+                            &job->design, err));
+    VN_TRY(check_side(scene, &job->design, "design", &design_area, err));
+    VN_TRY(overlay((overlaying){&job->design, &job->existing, given->add_map != 0}, &given->progress,
+                   &job->total, err));
+    *out = (vn_volumes){.cut = 0 - total->cut,
+                        .fill = total->fill,
+                        .area = total->area,
+                        .cut_area = total->cut_area,
+                        .fill_area = total->fill_area,
+                        .existing_uncovered = vn_max(existing_area - total->area, 0),
+                        .design_uncovered = vn_max(design_area - total->area, 0),
+                        .deepest_cut = 0 - total->lowest,
+                        .highest_fill = total->highest};
+    if (!given->add_map)
+        return VN_OK;
+    vn_model_data *model = vn_model_new(&scene->host);
+    if (!model)
+        return vn_fail_memory(err);
+    model->position = job->existing.origin;
+    vn_status status = fill_map(model, &job->total.map,
+                                given->map_range > 0 ? given->map_range : choose_range(total), err);
+    return vn_scene_adopt_built(scene, model, status, &out->map, err);
+}
+
+vn_status vn_scene_volumes(vn_scene *scene, const vn_volume_options *options, vn_volumes *out,
+                           vn_error *err)
+{
+    vn_volume_options given;
+    vn_volumes volumes;
+    VN_TRY(vn_sized_read(&given, sizeof given, options, err));
+    VN_TRY(vn_sized_read(&volumes, sizeof volumes, out, err));
+    VN_REQUIRE(scene && out && given.existing && given.design, err);
+    volume_job job = {.existing.host = scene->host, .design.host = scene->host};
+    vn_status status = compute(scene, &given, &job, &volumes, err);
+    vn_surface_free(&job.existing);
+    vn_surface_free(&job.design);
+    vn_builder_free(&scene->host.mem, &job.total.map);
+    return status ? status : vn_sized_write(out, &volumes, sizeof volumes, err);
+}

@@ -1,0 +1,150 @@
+/* Walks of a vn_bvh, nearest leaf first: along a beam, or outward from a box or point. */
+#ifndef VN_QUERY_WALK_H
+#define VN_QUERY_WALK_H
+
+#include "query/lanes.h"
+
+/* A ray that is radius + spread * t thick at t. Its direction has unit length. */
+typedef struct {
+    vn_vec3 origin, direction;
+    double radius, spread;
+} vn_beam;
+
+typedef struct {
+    uint32_t first, count;
+    float key;
+} vn_step;
+
+typedef struct {
+    const vn_bvh *bvh;
+    vn_f4 low[3], high[3];         /* the origin or the box, widened */
+    vn_f4 direction[3], inverse[3]; /* of a beam */
+    float spread;
+    double start; /* of the beam's part that is near the tree */
+    size_t depth;
+    vn_step stack[3 * VN_BVH_DEPTH + 4];
+    vn_step leaf; /* the last one found: a run of bvh->items */
+} vn_walk;
+
+/* Sixteen times the f32 rounding of a coordinate. */
+static inline double vn_walk_pad(double reach)
+{
+    return reach * 0x1p-20 + 1e-30;
+}
+
+static inline void vn_walk_start(vn_walk *walk, const vn_bvh *bvh, vn_vec3 low, vn_vec3 high,
+                                 double pad)
+{
+    walk->bvh = bvh;
+    walk->depth = bvh->nodes != NULL;
+    walk->stack[0] = (vn_step){0};
+    for (int axis = 0; axis < 3; axis++) {
+        walk->low[axis] = vn_all4((float)(low.at[axis] - pad));
+        walk->high[axis] = vn_all4((float)(high.at[axis] + pad));
+    }
+}
+
+/* Pushes the children in `mask`, with the least key on top. */
+static inline void vn_walk_push(vn_walk *walk, const vn_bvh_node *node, unsigned mask, vn_f4 keys)
+{
+    size_t base = walk->depth;
+    for (; mask; mask &= mask - 1) {
+        int child = __builtin_ctz(mask);
+        vn_step step = {node->first[child], node->count[child], keys[child]};
+        size_t at = walk->depth++;
+        for (; at > base && walk->stack[at - 1].key < step.key; at--)
+            walk->stack[at] = walk->stack[at - 1];
+        walk->stack[at] = step;
+    }
+}
+
+static inline void vn_walk_around(vn_walk *walk, const vn_bvh *bvh, vn_box box)
+{
+    vn_vec3 low = vn_sub(box.min, bvh->origin), high = vn_sub(box.max, bvh->origin);
+    double reach = vn_max(vn_largest(bvh->half_size), vn_min(vn_largest(low), vn_largest(high)));
+    vn_walk_start(walk, bvh, low, high, vn_walk_pad(reach));
+}
+
+/* Finds the next leaf that may be within sqrt(squared) of the box. */
+static inline bool vn_walk_near(vn_walk *walk, double squared)
+{
+    float limit = (float)vn_min(squared * (1 + 0x1p-20), 3e38);
+    while (walk->depth) {
+        walk->leaf = walk->stack[--walk->depth];
+        if (walk->leaf.key > limit)
+            continue;
+        if (walk->leaf.count)
+            return true;
+        const vn_bvh_node *node = &walk->bvh->nodes[walk->leaf.first];
+        vn_f4 keys = {0};
+        for (int axis = 0; axis < 3; axis++) {
+            vn_f4 gap = vn_max4(vn_max4(node->low[axis] - walk->high[axis],
+                                        walk->low[axis] - node->high[axis]),
+                                vn_all4(0));
+            keys += gap * gap;
+        }
+        vn_walk_push(walk, node, vn_at_most4(keys, vn_all4(limit)), keys);
+    }
+    return false;
+}
+
+/* The origin is first brought next to the tree, in f64, so that f32 is good for the rest. */
+static inline void vn_walk_beam(vn_walk *walk, const vn_bvh *bvh, vn_beam beam)
+{
+    vn_vec3 from = vn_sub(beam.origin, bvh->origin);
+    double size = vn_length(bvh->half_size), middle = -vn_dot(from, beam.direction);
+    double slack = (vn_largest(from) + vn_largest(bvh->origin)) * 0x1p-48;
+    double start = vn_max(middle - size - slack, 0), radius = beam.radius + beam.spread * start;
+    from = vn_along(from, beam.direction, start);
+    vn_walk_start(walk, bvh, from, from,
+                  radius + slack + vn_walk_pad(2 * size + vn_largest(from) + radius));
+    walk->start = start;
+    walk->spread = (float)(beam.spread * 1.001);
+    for (int axis = 0; axis < 3; axis++) {
+        double along = beam.direction.at[axis];
+        walk->direction[axis] = vn_all4((float)along);
+        walk->inverse[axis] = vn_all4((float)(1 / (fabs(along) > 1e-18 ? along : 1e-18)));
+    }
+}
+
+/* How thick the beam has grown by each child's far side. */
+static inline vn_f4 vn_walk_growth(const vn_walk *walk, const vn_bvh_node *node)
+{
+    vn_f4 farthest = {0};
+    for (int axis = 0; axis < 3; axis++)
+        farthest += vn_max4((node->low[axis] - walk->high[axis]) * walk->direction[axis],
+                            (node->high[axis] - walk->low[axis]) * walk->direction[axis]);
+    return vn_max4(farthest, vn_all4(0)) * walk->spread;
+}
+
+/* Finds the next leaf that the beam may touch before t = `end`. */
+static inline bool vn_walk_along(vn_walk *walk, double end)
+{
+    float limit = (float)vn_clamp((end - walk->start) * (1 + 0x1p-20), 0, 3e38);
+    while (walk->depth) {
+        walk->leaf = walk->stack[--walk->depth];
+        if (walk->leaf.key > limit)
+            continue;
+        if (walk->leaf.count)
+            return true;
+        const vn_bvh_node *node = &walk->bvh->nodes[walk->leaf.first];
+        vn_f4 growth = walk->spread > 0 ? vn_walk_growth(walk, node) : vn_all4(0);
+        vn_f4 enter = {0}, leave = vn_all4(limit);
+        for (int axis = 0; axis < 3; axis++) {
+            vn_f4 a = (node->low[axis] - growth - walk->high[axis]) * walk->inverse[axis],
+                  b = (node->high[axis] + growth - walk->low[axis]) * walk->inverse[axis];
+            enter = vn_max4(enter, vn_min4(a, b));
+            leave = vn_min4(leave, vn_max4(a, b));
+        }
+        vn_walk_push(walk, node,
+                     vn_at_most4(enter, leave) & vn_at_most4(node->low[0], node->high[0]), enter);
+    }
+    return false;
+}
+
+/* Over the places in bvh->items of the leaf that was last found. */
+#define VN_EACH_IN_LEAF(place, walk)                                                               \
+    for (uint32_t place = (walk).leaf.first; (place) < (walk).leaf.first + (walk).leaf.count;      \
+         (place)++)
+
+#endif
