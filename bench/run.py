@@ -9,6 +9,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 import scene
@@ -52,6 +53,17 @@ def measure(*command: str | Path | int, **environment: str) -> Run:
     return Run(float(seconds) * 1000, int(kilobytes) / 1024, output)
 
 
+def median(run: Callable[[], Run]) -> Run:
+    return sorted((run() for _ in range(3)), key=lambda done: done.milliseconds)[1]
+
+
+def last_column(path: Path, record_bytes: int, kind: str) -> NDArray[np.float64]:
+    """The last field of the records that end a file."""
+    layout = np.dtype([("rest", "u1", record_bytes - np.dtype(kind).itemsize), ("last", kind)])
+    start = path.stat().st_size - POINTS * record_bytes
+    return np.fromfile(path, layout, offset=start)["last"].astype(np.float64)
+
+
 def same_coverage(first: Path, second: Path) -> str:
     ours, theirs = (
         np.asarray(Image.open(path).convert("RGB")).any(axis=2) for path in (first, second)
@@ -89,6 +101,31 @@ def frames_row(build: Path, kind: str, count: int, source: Path) -> Row:
     )
 
 
+def deviation_row(build: Path, data: Path) -> Row:
+    """Whole processes that read the same PLY files and write every point with its distance."""
+    cloud, tin, ours_out, theirs_out = (
+        data / name for name in ("points.ply", "tin.ply", "deviation.las", "distances.ply")
+    )
+    scene.write_ply(cloud, scene.points(POINTS)[0], None)
+    shifted = ["-O", "-GLOBAL_SHIFT", str(-scene.EAST), str(-scene.NORTH), "0"]
+    peer = "CloudCompare -SILENT -AUTO_SAVE OFF -C_EXPORT_FMT PLY -PLY_EXPORT_FMT BINARY_LE".split()
+    peer += [*shifted, str(cloud), *shifted, str(tin), "-C2M_DIST", "-SAVE_CLOUDS", "FILE"]
+    ours = median(lambda: measure(build / "vernier", "deviate", cloud, tin, "-o", ours_out))
+    theirs = median(lambda: measure(*peer, theirs_out, QT_QPA_PLATFORM="offscreen"))
+    gap = np.abs(last_column(ours_out, 28, "<f8") - last_column(theirs_out, 28, "<f4")).max()
+    if not gap < 0.001:
+        sys.exit(f"the deviations differ by up to {gap} m")
+    return Row(
+        "Deviation, 5M points to 1M triangles",
+        "CloudCompare",
+        ours.milliseconds,
+        theirs.milliseconds,
+        ours.peak_mb,
+        theirs.peak_mb,
+        f"within {gap * 1000:.3f} mm",
+    )
+
+
 def main(build: Path, wanted: list[str]) -> None:
     data = build / "bench"
     data.mkdir(exist_ok=True)
@@ -97,6 +134,7 @@ def main(build: Path, wanted: list[str]) -> None:
     benchmarks: dict[str, Callable[[], Row]] = {
         "points": lambda: frames_row(build, "points", POINTS, data / "points.las"),
         "triangles": lambda: frames_row(build, "triangles", TRIANGLES, data / "tin.ply"),
+        "deviation": lambda: deviation_row(build, data),
     }
     rows = [benchmarks[name]() for name in wanted or benchmarks]
     (data / "results.json").write_text(json.dumps([asdict(row) for row in rows], indent=2))

@@ -36,6 +36,12 @@ vn_status misuse(job *run, const char *message);
 /* Zeroed, and freed with the job. NULL sets the error. */
 void *job_memory(job *run, size_t count, size_t size);
 
+/* Text does not repeat a long list that goes to a file. */
+static inline bool is_listed(const job *run)
+{
+    return run->out.json || !run->flags.output;
+}
+
 /* inputs.c */
 vn_load_options load_options(job *run, const char *path);
 vn_status load_input(job *run, const char *path, vn_load_result *result);

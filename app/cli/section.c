@@ -12,7 +12,7 @@ static vn_status put_curve(void *user, const vn_section_curve *curve)
     listing *l = user;
     report *out = &l->run->out;
     l->count++;
-    if (!out->json && l->run->flags.output)
+    if (!is_listed(l->run))
         return VN_OK;
     put_object(out, NULL);
     TRY(put_source(l->run, curve->object));
@@ -56,11 +56,10 @@ vn_status run_section(job *run)
     TRY(o->at ? plane_at_station(run, &plane) : parse_section(o->sections.items[0], &plane, &run->err));
     double thickness = o->thickness > 0 ? o->thickness : 0.1;
     listing curves = {run};
-    bool listed = run->out.json || !o->output;
-    if (listed)
+    if (is_listed(run))
         put_array(&run->out, "curves");
     TRY(vn_scene_visit_section(run->scene, &plane, thickness, put_curve, &curves, &run->err));
-    if (listed)
+    if (is_listed(run))
         put_close(&run->out);
     put_count(&run->out, "count", curves.count);
     if (!curves.count)

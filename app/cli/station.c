@@ -78,7 +78,7 @@ static vn_status put_point(void *user, const vn_point_info *point)
     s->count++;
     s->beyond += found.beyond;
     s->unknown += status != VN_OK;
-    if (s->run->flags.output && !out->json)
+    if (!is_listed(s->run))
         return VN_OK;
     put_object(out, NULL);
     put_text(out, "name", point->name);
@@ -106,9 +106,11 @@ static vn_status locate_points(job *run, vn_object alignment)
     vn_load_result loaded;
     survey s = {run, alignment};
     TRY(load_input(run, run->flags.points, &loaded));
-    put_array(&run->out, "points");
+    if (is_listed(run))
+ put_array(&run->out, "points");
     TRY(vn_model_visit_points(run->scene, loaded.first, put_point, &s, &run->err));
-    put_close(&run->out);
+    if (is_listed(run))
+ put_close(&run->out);
     put_count(&run->out, "count", s.count);
     if (!s.count)
         return fail(&run->err, VN_BAD_FILE, "%s: it has no points", run->flags.points);

@@ -28,6 +28,9 @@ typedef struct {
     int shelf_x, shelf_y, shelf_end;
     bool atlas_changed, atlas_full;
     vn_gpu_texture atlas;
+
+    uint32_t legend_model; /* its id */
+    vn_vec3 legend_side;   /* 0 or 1, across and down */
 } vn_marks;
 
 void vn_marks_begin(vn_marks *marks, vn_device *device);
@@ -41,8 +44,7 @@ void vn_marks_draw(const vn_marks *marks, WGPURenderPassEncoder encoder, uint32_
                    size_t first, size_t end);
 void vn_marks_release(vn_marks *marks);
 
-/* legend.c: with its lower right corner there. */
-void vn_mark_legend(vn_marks *marks, const vn_legend *legend, double right, double bottom,
-                    double scale);
+/* legend.c. It takes the corner that the model leaves most free when it first shows, and stays. */
+void vn_mark_legend(vn_marks *marks, const vn_model_data *model, const vn_eye_frame *camera);
 
 #endif

@@ -100,14 +100,13 @@ static void encode_outline(const vn_renderer *renderer, WGPUCommandEncoder encod
 static void gather_marks(vn_renderer *renderer)
 {
     const vn_eye_frame *camera = &renderer->views[0];
-    const vn_legend *legend = NULL;
+    const vn_model_data *legend = NULL;
     vn_marks_begin(&renderer->marks, renderer->device);
     for (size_t i = 0; i < renderer->drawables.count; i++)
         if (renderer->drawables.items[i].source->legend.title)
-            legend = &renderer->drawables.items[i].source->legend;
-    double scale = vn_clamp(camera->width / 1400.0, 1, 3);
+            legend = renderer->drawables.items[i].source;
     if (legend && !(renderer->options.flags & VN_DRAW_UNLIT))
-        vn_mark_legend(&renderer->marks, legend, camera->width - round(16 * scale), camera->height - round(16 * scale), scale);
+        vn_mark_legend(&renderer->marks, legend, camera);
     vn_marks_upload(&renderer->marks);
 }
 

@@ -10,9 +10,9 @@ enum { MOST_PIECES = 4096, MOST_VERTICES = 1 << 22 };
 static const struct {
     const char *element;
     uint32_t color;
-    float pixels;
-} kinds[] = {{"Alignment", 0xff4f5e, 2.5F}, {"Parcel", 0xf2e3a0, 1.5F}, {"PlanFeature", 0x7fd6e8, 1.5F},
-             {"Breakline", 0x39424c, 1},    {"Boundary", 0xe8ecef, 1.5F}, {"Contour", 0x8a6a48, 1}};
+    float pixels, opacity;
+} kinds[] = {{"Alignment", 0xff4f5e, 2.5F, 1}, {"Parcel", 0xf2e3a0, 1.5F, 1}, {"PlanFeature", 0x7fd6e8, 1.5F, 1},
+ {"Breakline", 0x20262c, 1, 0.2F},    {"Boundary", 0xe8ecef, 1.5F, 1}, {"Contour", 0x4a3418, 1, 0.5F}};
 
 static int compare_profile_points(const void *a, const void *b)
 {
@@ -169,6 +169,7 @@ static vn_status draw_pieces(vn_landxml *file, size_t node, size_t kind, const v
         vn_skip(&file->flat_lines, file->xml.nodes.items[node].line);
     vn_shape shape = vn_builder_take(&built, VN_LINES);
     shape.material = vn_plain_material(kinds[kind].color, kinds[kind].pixels);
+    shape.material.color[3] = kinds[kind].opacity;
     return vn_landxml_add(file, node, shape, err);
 }
 

@@ -96,10 +96,11 @@ static vn_status write_path(void *user, const vn_section_curve *curve)
     static const char *const colors[LISTED] = {"#1f5fbf", "#c8372d", "#2e8b47", "#8a4fb8",
                                                "#d98a12", "#11909c", "#b83f84", "#555b63"};
     drawing *d = user;
-    bool is_new = curve->object.id != d->object.id;
-    d->object = curve->object;
+    bool crossing = curve->loose && curve->count < 10; /* of a line, which is not worth a key */
+    bool is_new = !crossing && curve->object.id != d->object.id;
+    d->object = crossing ? d->object : curve->object;
     d->object_count += is_new;
-    const char *color = colors[(d->object_count - 1) % LISTED];
+    const char *color = crossing ? "#30353c" : colors[(d->object_count - 1) % LISTED];
     if (is_new && d->object_count <= LISTED) {
         fprintf(d->stream, "<text x=\"%d\" y=\"%.0f\" fill=\"%s\">", MARGIN,
                 on_paper(d, d->box.min).y + 50 + LINE_HEIGHT * d->object_count, color);

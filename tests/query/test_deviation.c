@@ -1,0 +1,146 @@
+/* Signed distances and their statistics. */
+#include "base/sort.h"
+#include "query/oracle.h"
+
+static const vn_vec3 grid = {{21530000, 6782000, 0}};
+
+static vn_deviation *measure(vn_deviation_options options, const vn_vec3 *points, size_t count, double *out)
+{
+    vn_deviation *job;
+    options.struct_size = sizeof options;
+    ok(vn_deviation_create(scene, &options, &job, err));
+    ok(vn_deviation_add_points(job, NULL, (const double *)points, count, out, NULL, err));
+    return job;
+}
+
+static double deviation_of(vn_vec3 point, uint64_t mode)
+{
+    double found;
+    vn_deviation_destroy(measure((vn_deviation_options){.mode = mode}, &point, 1, &found));
+    return found;
+}
+
+static vn_deviation_statistics statistics_of(vn_deviation *job, size_t index)
+{
+    vn_deviation_statistics found = {.struct_size = sizeof found};
+    ok(vn_deviation_get_statistics(job, index, &found, err));
+    return found;
+}
+
+TEST(closest_points_equal_brute_force_at_national_grid_coordinates)
+{
+    enum { TRIANGLES = 600, POINTS = 900 };
+    static vn_vec3 corners[3 * TRIANGLES], points[POINTS];
+    double found[POINTS], worst_naive = 0;
+    uint64_t seed = 21;
+    random_triangles(&seed, grid, corners, TRIANGLES);
+    add_triangles(new_model((vn_pos){0}), corners, TRIANGLES, NULL);
+    for (size_t i = 0; i < POINTS; i++)
+        points[i] = vn_add(i % 3 ? vn_midpoint(corners[i], corners[i + 1]) : grid,
+                           random_vector(&seed, i % 3 == 0 ? 60 : i % 3 == 1 ? 1e-5 : 0.5));
+    vn_deviation_destroy(measure((vn_deviation_options){0}, points, POINTS, found));
+    for (size_t i = 0; i < POINTS; i++) {
+        double least = INFINITY, naive = INFINITY;
+        vn_vec3 narrowed = vn_vec((float)points[i].x, (float)points[i].y, (float)points[i].z);
+        for (size_t t = 0; t < COUNT(corners); t += 3) {
+            least = fmin(least, distance_to_triangle(points[i], corners + t));
+            naive = i < 10 ? fmin(naive, distance_to_triangle(narrowed, corners + t)) : least;
+        }
+        assert_near(fabs(found[i]), least, 1e-7);
+        worst_naive = fmax(worst_naive, fabs(naive - least));
+    }
+    assert_true(worst_naive > 0.01);
+}
+
+/* Case 21 and its kind: a sharp wedge whose faces are wound at random and share no index. */
+TEST(the_sign_is_right_at_sharp_edges_and_corners)
+{
+    double slope = tan(15 * VN_DEGREE);
+    uint64_t seed = 3;
+    vn_vec3 faces[36], points[2000] = {vn_vec(0.04, 0.03, 0), vn_vec(0.04, -0.03, 0)};
+    double found[COUNT(points)];
+    for (size_t i = 0; i < 36; i++) {
+        vn_vec3 c = vn_box_corner((vn_box){vn_splat(-1), vn_vec(0, 1, 1)}, (int)box_faces[i]);
+        faces[i] = vn_vec(c.x, -c.x * c.y * slope, c.z);
+        if (i % 3 == 2 && random_bits(&seed) >> 63) {
+            c = faces[i];
+            faces[i] = faces[i - 1];
+            faces[i - 1] = c;
+        }
+    }
+    for (size_t i = 2; i < COUNT(points); i++)
+        points[i] = vn_add(faces[i % 36], random_vector(&seed, 0.3));
+    add_triangles(new_model((vn_pos){0}), faces, 12, NULL);
+    vn_deviation_destroy(measure((vn_deviation_options){0}, points, COUNT(points), found));
+    assert_near(found[0], 0.05, 1e-15);
+    for (size_t i = 0; i < COUNT(points); i++)
+        assert_int_equal(found[i] < 0, points[i].x > -1 && fabs(points[i].z) < 1 && fabs(points[i].y) < -points[i].x * slope);
+}
+
+/* With case 22. */
+TEST(up_is_positive_on_either_winding_and_a_cavity_is_outside)
+{
+    vn_model model = new_model((vn_pos){0});
+    add_triangles(model, (vn_vec3[]){vn_vec(0, 0, 0), vn_vec(0, 0.5, 0), vn_vec(0.5, 0, 0)}, 1, NULL);
+    add_triangles(model, (vn_vec3[]){vn_vec(10, 0, 0), vn_vec(14, 0, 3), vn_vec(10, 4, 0)}, 1, NULL);
+    vn_vec3 hollow[72];
+    for (size_t i = 0; i < 72; i++)
+        hollow[i] = vn_add(vn_splat(50), vn_scale(vn_box_corner((vn_box){vn_splat(-1), vn_splat(1)}, (int)box_faces[i % 36]), i < 36 ? 4 : -1));
+    add_triangles(model, hollow, 24, NULL);
+    assert_near(deviation_of(vn_vec(0, 0, 8e-6), VN_DEVIATION_NEAREST), 8e-6, 1e-20);
+    assert_near(deviation_of(vn_vec(12, 1, 1), VN_DEVIATION_NEAREST), -0.4, 1e-14);
+    assert_near(deviation_of(vn_vec(12, 1, 1), VN_DEVIATION_VERTICAL), -0.5, 1e-14);
+    assert_true(isnan(deviation_of(vn_vec(5, 1, 1), VN_DEVIATION_VERTICAL)));
+    assert_near(deviation_of(vn_splat(50), VN_DEVIATION_NEAREST), 1, 1e-14);
+    assert_near(deviation_of(vn_vec(50, 50, 51.5), VN_DEVIATION_NEAREST), -0.5, 1e-14);
+}
+
+TEST(statistics_use_every_point_in_any_grouping)
+{
+    enum { POINTS = 20001 };
+    static vn_vec3 points[POINTS];
+    static double sizes[POINTS];
+    vn_model model = new_model((vn_pos){0});
+    add_quad(model, grid, vn_vec(9, 0, 0), vn_vec(0, 9, 0), NULL);
+    vn_object unreached = add_quad(model, vn_add(grid, vn_vec(99, 0, 0)), vn_vec(1, 0, 0), vn_vec(0, 1, 0), NULL);
+    uint64_t seed = 5;
+    size_t count = 0, within = 0;
+    long double sum = 0, squares = 0;
+    for (size_t i = 0; i < POINTS; i++) {
+        points[i] = vn_add(grid, random_vector(&seed, 8));
+        double z = points[i].z = pow(uniform(&seed, -0.6, 1), 3);
+        if (z > 0.5)
+            continue;
+        sizes[count++] = fabs(z);
+        within += fabs(z) <= 0.05;
+        sum += z;
+        squares += z * z;
+    }
+    vn_sort_doubles(sizes, count);
+    vn_deviation_options options = {.tolerance = 0.05, .max_distance = 0.5};
+    vn_deviation *whole = measure(options, points, POINTS, NULL), *parts = measure(options, points + 77, POINTS - 77, NULL);
+    assert_true(statistics_of(parts, 1).covered);
+    ok(vn_deviation_add_points(parts, NULL, (double *)points, 77, NULL, NULL, err));
+    vn_deviation_statistics all = statistics_of(whole, 0), again = statistics_of(parts, 0), missed = statistics_of(whole, 2);
+    assert_memory_equal(&all, &again, sizeof all);
+    assert_true(all.count == count && all.unmatched == POINTS - count && all.max == sizes[count - 1]);
+    assert_near(all.mean, (double)(sum / count), 1e-10);
+    assert_near(all.rms, (double)sqrtl(squares / count), 1e-10);
+    assert_near(all.within_tolerance, (double)within / (double)count, 0);
+    assert_near(all.p95_abs / sizes[(size_t)ceil(0.95 * (double)count) - 1], 1, 0.001);
+    assert_near(statistics_of(parts, 1).p95_abs, all.p95_abs, 0);
+    assert_true(missed.object.id == unreached.id && !missed.covered && isnan(missed.within_tolerance));
+    vn_deviation_destroy(whole);
+    vn_deviation_destroy(parts);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        IN_SCENE(closest_points_equal_brute_force_at_national_grid_coordinates),
+        IN_SCENE(the_sign_is_right_at_sharp_edges_and_corners),
+        IN_SCENE(up_is_positive_on_either_winding_and_a_cavity_is_outside),
+        IN_SCENE(statistics_use_every_point_in_any_grouping),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
