@@ -40,7 +40,9 @@ vn_status get_statistics(job *run, size_t index, vn_deviation_statistics *out)
 const char *verdict_of(const job *run, const vn_deviation_statistics *statistics)
 {
     double needed = run->flags.pass > 0 ? run->flags.pass : 1;
-    return !statistics->covered ? "not covered" : statistics->within_tolerance >= needed ? "pass" : "fail";
+    return !statistics->covered                     ? "not covered"
+           : statistics->within_tolerance >= needed ? "pass"
+                                                    : "fail";
 }
 
 static void put_figures(report *out, const vn_deviation_statistics *s)

@@ -13,14 +13,17 @@ static const char head[] =
     "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
     "<title>Deviation report</title><link rel=\"icon\" href=\"data:,\"><style>\n"
-    "body{font:14px/1.45 system-ui,sans-serif;color:#1d232b;max-width:62em;margin:2em auto;padding:0 1em;"
+    "body{font:14px/1.45 system-ui,sans-serif;color:#1d232b;max-width:62em;margin:2em "
+    "auto;padding:0 1em;"
     "print-color-adjust:exact}\n"
     "h1{margin:0}h2{font-size:1.15em;margin:1.6em 0 .5em;break-after:avoid}\n"
     "img,svg{width:100%;height:auto;break-inside:avoid}tr{break-inside:avoid}\n"
     "table{border-collapse:collapse;width:100%;font-variant-numeric:tabular-nums}\n"
-    "th,td{padding:.25em .6em;border-bottom:1px solid #d9dde3;text-align:right;vertical-align:top}\n"
+    "th,td{padding:.25em .6em;border-bottom:1px solid "
+    "#d9dde3;text-align:right;vertical-align:top}\n"
     "th{background:#f1f3f6}th:first-child,td:first-child,.text *{text-align:left}\n"
-    "td:first-child,code{overflow-wrap:anywhere}.pass,.fail,.not{white-space:nowrap;font-weight:600}\n"
+    "td:first-child,code{overflow-wrap:anywhere}.pass,.fail,.not{white-space:nowrap;font-weight:"
+    "600}\n"
     ".pass{color:#17743a}.fail{color:#b3142a}.not{color:#8a5a00}\n"
     ".sign{display:flex;gap:2em;margin-top:4em}.sign span{flex:1;border-top:1px solid}\n"
     "@page{margin:16mm}@media print{body{margin:0;font-size:9pt}}\n"
@@ -43,13 +46,16 @@ static void write_figures(FILE *page, const vn_deviation_statistics *s)
     for (size_t i = 0; i < COUNT(lengths); i++)
         fprintf(page, s->covered ? "<td>%.1f" : "<td>–", round(lengths[i] * 1e4) / 10 + 0.0);
     /* Rounded down, so that 100% means every point. */
-    fprintf(page, s->covered ? "<td>%.2f%%" : "<td>–", floor(s->within_tolerance * 1e4 + 1e-9) / 100);
+    fprintf(page, s->covered ? "<td>%.2f%%" : "<td>–",
+            floor(s->within_tolerance * 1e4 + 1e-9) / 100);
 }
 
 #define FIGURE_HEADINGS                                                                            \
-    "<th>Points<th>Min, mm<th>Max, mm<th>Mean, mm<th>RMS, mm<th>95&#37; within, mm<th>In tolerance"
+    "<th>Points<th>Min, mm<th>Max, mm<th>Mean, mm<th>RMS, mm<th>95&#37; within, mm<th>In "         \
+    "tolerance"
 
-static void write_summary(const job *run, FILE *page, const vn_deviation_statistics *all, bool passed)
+static void write_summary(const job *run, FILE *page, const vn_deviation_statistics *all,
+                          bool passed)
 {
     char date[32];
     strftime(date, sizeof date, "%Y-%m-%d %H:%M UTC", gmtime(&(time_t){time(NULL)}));
@@ -61,7 +67,8 @@ static void write_summary(const job *run, FILE *page, const vn_deviation_statist
     }
     fprintf(page,
             " · %s · Vernier " VN_VERSION "</p>\n<p><span class=\"%s\">%s</span> at a tolerance of "
-            "±%g mm. Unmatched points: %" PRIu64 ". Left out by class or withheld: %" PRIu64 ".</p>\n"
+            "±%g mm. Unmatched points: %" PRIu64 ". Left out by class or withheld: %" PRIu64
+            ".</p>\n"
             "<table><tr><th>" FIGURE_HEADINGS "<tr><td>All objects",
             date, passed ? "pass" : "fail", passed ? "Passed" : "Not passed", all->tolerance * 1000,
             all->unmatched, all->left_out);
@@ -81,7 +88,8 @@ static vn_status embed_picture(job *run, FILE *page, const picture *drawn)
         !png_image_write_to_memory(&png, bytes, &size, 0, drawn->pixels, 0, NULL))
         return fail(&run->err, VN_OUT_OF_MEMORY, "not enough memory for the report's picture");
     EVP_EncodeBlock(text, bytes, (int)size);
-    fprintf(page, "<img alt=\"Heat map of the deviations\" src=\"data:image/png;base64,%s\">\n", text);
+    fprintf(page, "<img alt=\"Heat map of the deviations\" src=\"data:image/png;base64,%s\">\n",
+            text);
     return VN_OK;
 }
 
@@ -95,13 +103,20 @@ static vn_status write_heat_map(job *run, FILE *page, double *range)
     if (take_picture(run, &drawn) == VN_OK)
         return embed_picture(run, page, &drawn);
     fail(&run->err, VN_OK, "the report has no heat map: %s", run->err.message);
-    fputs("<p class=\"not\">There is no heat map, since no graphics adapter could draw it.</p>\n", page);
+    fputs("<p class=\"not\">There is no heat map, since no graphics adapter could draw it.</p>\n",
+          page);
     return vn_scene_add_warning(run->scene, run->err.message, NULL);
 }
 
 static vn_status write_histogram(job *run, FILE *page, double range, double tolerance)
 {
-    enum { BINS = 82, BAR = 10, LEFT = 70, TOP = 24, HEIGHT = 170 }; /* a bin at each end is "beyond" */
+    enum {
+        BINS = 82,
+        BAR = 10,
+        LEFT = 70,
+        TOP = 24,
+        HEIGHT = 170
+    }; /* a bin at each end is "beyond" */
     const double per_metre = (BINS - 2) * BAR / (2 * range), middle = LEFT + BINS * BAR / 2.0;
     double edge = range * BINS / (BINS - 2);
     uint64_t counts[BINS], most = 1;
@@ -116,11 +131,12 @@ static vn_status write_histogram(job *run, FILE *page, double range, double tole
             LEFT, TOP, HEIGHT, BINS * BAR, LEFT - 6, TOP + 4, most);
     for (int i = 0; i < BINS; i++) {
         double height = (double)counts[i] / (double)most * HEIGHT;
-        fprintf(page,
-                "<rect x=\"%d\" y=\"%.2f\" width=\"%d\" height=\"%.2f\" fill=\"#%06x\" stroke=\"#555\" "
-                "stroke-width=\".5\"><title>%" PRIu64 "</title></rect>\n",
-                LEFT + i * BAR, TOP + HEIGHT - height, BAR, height,
-                vn_heat_color((2.0 * i + 1 - BINS) / (BINS - 2)), counts[i]);
+        fprintf(
+            page,
+            "<rect x=\"%d\" y=\"%.2f\" width=\"%d\" height=\"%.2f\" fill=\"#%06x\" stroke=\"#555\" "
+            "stroke-width=\".5\"><title>%" PRIu64 "</title></rect>\n",
+            LEFT + i * BAR, TOP + HEIGHT - height, BAR, height,
+            vn_heat_color((2.0 * i + 1 - BINS) / (BINS - 2)), counts[i]);
     }
     for (int tick = -4; tick <= 4; tick++)
         fprintf(page, "<text x=\"%.0f\" y=\"%d\">%g</text>", middle + range * tick / 4 * per_metre,
@@ -128,16 +144,18 @@ static vn_status write_histogram(job *run, FILE *page, double range, double tole
     for (int side = -1; side <= 1 && tolerance <= range; side += 2)
         fprintf(page, "<path stroke=\"#17743a\" stroke-dasharray=\"4 3\" d=\"M%.1f %dv%d\"/>",
                 middle + side * tolerance * per_metre, TOP - 8, HEIGHT + 8);
-    fprintf(page,
-            "<text x=\"%.0f\" y=\"236\">Points by deviation, mm. Dashes mark the tolerance; the two "
-            "outer bars hold all that lies beyond.</text></svg>\n",
-            middle);
+    fprintf(
+        page,
+        "<text x=\"%.0f\" y=\"236\">Points by deviation, mm. Dashes mark the tolerance; the two "
+        "outer bars hold all that lies beyond.</text></svg>\n",
+        middle);
     return VN_OK;
 }
 
 static vn_status write_objects(job *run, FILE *page)
 {
-    fputs("<h2>Objects</h2>\n<table><thead><tr><th>Object" FIGURE_HEADINGS "<th>Result</thead>\n", page);
+    fputs("<h2>Objects</h2>\n<table><thead><tr><th>Object" FIGURE_HEADINGS "<th>Result</thead>\n",
+          page);
     for (size_t i = 1; i <= vn_deviation_object_count(run->deviation); i++) {
         vn_deviation_statistics s;
         vn_object_info info = {.struct_size = sizeof info};
@@ -181,8 +199,8 @@ static vn_status write_input(job *run, FILE *page, vn_model model)
     write_text(page, info.path);
     fputs("<br><code>", page);
     TRY(write_hash(run, page, info.path));
-    fprintf(page, "</code><td>%s<td>%.10g; %.10g<td>", model.id == run->scan.id ? "Scan" : "Reference",
-            info.unit, info.vertical_unit);
+    fprintf(page, "</code><td>%s<td>%.10g; %.10g<td>",
+            model.id == run->scan.id ? "Scan" : "Reference", info.unit, info.vertical_unit);
     write_text(page, info.crs ? info.crs : "not stated");
     for (int axis = 0; axis < 3; axis++)
         vn_fixed_format(info.placement.position.axis[axis], axes[axis]);
@@ -194,27 +212,32 @@ static vn_status write_input(job *run, FILE *page, vn_model model)
 static void write_method(const job *run, FILE *page)
 {
     const options *o = &run->flags;
-    fprintf(page,
-            "<h2>Method</h2>\n<p>Each point is measured %s, in double precision from the files' own "
-            "numbers. The figures use every matched point; the 95%% figure is good to 0.1%%. An "
-            "object passes when %g%% of its points are within the tolerance. One that no point "
-            "reached is not covered, and does not pass.",
-            o->mode == 2 ? "vertically to the nearest reference triangle above or below it, and is "
-                           "positive above. A point with none is unmatched"
-                         : "to the nearest point of the reference triangles, and is positive "
-                           "outside a solid or above a terrain",
-            o->pass > 0 ? o->pass * 100 : 100);
+    fprintf(
+        page,
+        "<h2>Method</h2>\n<p>Each point is measured %s, in double precision from the files' own "
+        "numbers. The figures use every matched point; the 95%% figure is good to 0.1%%. An "
+        "object passes when %g%% of its points are within the tolerance. One that no point "
+        "reached is not covered, and does not pass.",
+        o->mode == 2 ? "vertically to the nearest reference triangle above or below it, and is "
+                       "positive above. A point with none is unmatched"
+                     : "to the nearest point of the reference triangles, and is positive "
+                       "outside a solid or above a terrain",
+        o->pass > 0 ? o->pass * 100 : 100);
     if (o->max_distance > 0)
         fprintf(page, " Points farther than %g m are unmatched.", o->max_distance);
     const class_list *classes = o->classes.count ? &o->classes : &o->excluded_classes;
     for (size_t i = 0; i < classes->count; i++)
-        fprintf(page, "%s %u%s", i ? "," : o->classes.count ? " Classes used:" : " Classes left out:",
+        fprintf(page, "%s %u%s",
+                i                  ? ","
+                : o->classes.count ? " Classes used:"
+                                   : " Classes left out:",
                 classes->items[i], i + 1 == classes->count ? "." : "");
     fputs("</p>\n<h2>Skipped or assumed</h2>\n<ul>", page);
     const text_list *names[] = {&o->hide, &o->isolate};
     for (size_t list = 0; list < COUNT(names); list++) {
         for (size_t i = 0; i < names[list]->count; i++) {
-            fputs(list ? "<li>The reference is limited to: " : "<li>Left out of the reference: ", page);
+            fputs(list ? "<li>The reference is limited to: " : "<li>Left out of the reference: ",
+                  page);
             write_text(page, names[list]->items[i]);
         }
     }

@@ -109,7 +109,10 @@ vn_status put_source(job *run, vn_object object)
         TRY(vn_model_get_info(run->scene, vn_scene_model(run->scene, i), &earlier, &run->err));
         number += !earlier.overlay;
     }
-    put_count(&run->out, "model", !run->scan.id ? number : info.model.id < run->scan.id ? number + 1 : 0);
+    put_count(&run->out, "model",
+              !run->scan.id                  ? number
+              : info.model.id < run->scan.id ? number + 1
+                                             : 0);
     put_text(&run->out, "object", info.name);
     return VN_OK;
 }

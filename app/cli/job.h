@@ -29,7 +29,8 @@ typedef struct {
 } job;
 
 typedef vn_status command(job *run);
-command run_info, run_render, run_pick, run_select, run_measure, run_deviate, run_volume, run_station, run_section, run_witness;
+command run_info, run_render, run_pick, run_select, run_measure, run_deviate, run_volume,
+    run_station, run_section, run_witness;
 
 vn_status misuse(job *run, const char *message);
 

@@ -58,7 +58,8 @@ static vn_status pick_one(job *run, vn_pick *frame, const char *text, vn_hit *hi
     *hit = (vn_hit){.struct_size = sizeof *hit};
     if (!frame || run->flags.snap)
         TRY(vn_scene_pick(run->scene, pixel[0] + 0.5, pixel[1] + 0.5,
-                          &VN_INIT(vn_pick_options, .snap_radius = run->flags.snap ? SNAP_PIXELS : 0,
+                          &VN_INIT(vn_pick_options,
+                                   .snap_radius = run->flags.snap ? SNAP_PIXELS : 0,
                                    .point_size = run->draw.point_size),
                           hit, &run->err));
     return frame && !hit->snap ? vn_pick_hit(frame, pixel[0], pixel[1], hit, &run->err) : VN_OK;

@@ -34,17 +34,20 @@ vn_status take_picture(job *run, picture *out)
     TRY(vn_camera_frame(vn_scene_camera(run->scene), &frame, &run->err));
     size_t count = (size_t)frame.width * frame.height;
     *out = (picture){frame.width, frame.height, job_memory(run, count, 4)};
-    return out->pixels ? vn_renderer_read(run->renderer, out->pixels, count * 4, &run->err) : VN_OUT_OF_MEMORY;
+    return out->pixels ? vn_renderer_read(run->renderer, out->pixels, count * 4, &run->err)
+                       : VN_OUT_OF_MEMORY;
 }
 
 static vn_status write_ids(job *run, uint32_t width, uint32_t height)
 {
     vn_pick *pick;
     vn_object *ids = job_memory(run, (size_t)width * height, sizeof *ids);
-    TRY(ids ? vn_pick_request(run->renderer, &run->draw, NULL, &pick, &run->err) : VN_OUT_OF_MEMORY);
+    TRY(ids ? vn_pick_request(run->renderer, &run->draw, NULL, &pick, &run->err)
+            : VN_OUT_OF_MEMORY);
     vn_status status = read_ids(run, pick, ids, (size_t)width * height);
     vn_pick_destroy(pick);
-    return status ? status : vn_write_png(run->flags.id_output, width, height, (uint8_t *)ids, &run->err);
+    return status ? status
+                  : vn_write_png(run->flags.id_output, width, height, (uint8_t *)ids, &run->err);
 }
 
 vn_status write_picture(job *run, const char *path)

@@ -37,8 +37,10 @@ static vn_status plane_at_station(job *run, vn_section *plane)
     if (run->flags.width == 0)
         return VN_OK;
     double half = run->flags.width / 2, c = cos(bearing), s = sin(bearing), reach = 1e5;
-    vn_crop strip = {found.position, {2 * half, 2 * reach, 2 * reach}, {c, s, 0, -s, c, 0, 0, 0, 1}};
-    TRY(vn_pos_offset(&strip.corner, (double[]){-half * c - reach * s, half * s - reach * c, -reach}, &run->err));
+    vn_crop strip = {
+        found.position, {2 * half, 2 * reach, 2 * reach}, {c, s, 0, -s, c, 0, 0, 0, 1}};
+    TRY(vn_pos_offset(&strip.corner,
+                      (double[]){-half * c - reach * s, half * s - reach * c, -reach}, &run->err));
     return vn_scene_set_crop(run->scene, &strip, &run->err);
 }
 
@@ -53,7 +55,8 @@ vn_status run_section(job *run)
     TRY(load_inputs(run));
     TRY(check_output(run, o->output));
     TRY(set_clipping(run));
-    TRY(o->at ? plane_at_station(run, &plane) : parse_section(o->sections.items[0], &plane, &run->err));
+    TRY(o->at ? plane_at_station(run, &plane)
+              : parse_section(o->sections.items[0], &plane, &run->err));
     double thickness = o->thickness > 0 ? o->thickness : 0.1;
     listing curves = {run};
     if (is_listed(run))
@@ -65,5 +68,6 @@ vn_status run_section(job *run)
     if (!curves.count)
         TRY(vn_scene_add_warning(run->scene, "the plane cuts nothing", &run->err));
     put_text(&run->out, "output", o->output);
-    return o->output ? vn_write_section(run->scene, &plane, thickness, o->output, &run->err) : VN_OK;
+    return o->output ? vn_write_section(run->scene, &plane, thickness, o->output, &run->err)
+                     : VN_OK;
 }

@@ -1,7 +1,7 @@
 #include "job.h"
 
-#include <math.h>
 #include <limits.h>
+#include <math.h>
 #include <string.h>
 
 vn_status find_alignment(job *run, vn_object *found)
@@ -11,12 +11,15 @@ vn_status find_alignment(job *run, vn_object *found)
     size_t count = 0, matches = 0;
     for (size_t i = 0; i < vn_scene_model_count(run->scene); i++) {
         vn_object object;
-        for (size_t index = 0; (object = vn_model_object(run->scene, vn_scene_model(run->scene, i), index)).id; index++) {
+        for (size_t index = 0;
+             (object = vn_model_object(run->scene, vn_scene_model(run->scene, i), index)).id;
+             index++) {
             vn_object_info info = {.struct_size = sizeof info};
             if (vn_alignment_get_info(run->scene, object, &VN_INIT(vn_alignment_info, 0), NULL) ||
                 vn_object_get_info(run->scene, object, &info, NULL))
                 continue;
-            snprintf(names + strlen(names), sizeof names - strlen(names), "%s'%s'", count++ ? ", " : "", info.name);
+            snprintf(names + strlen(names), sizeof names - strlen(names), "%s'%s'",
+                     count++ ? ", " : "", info.name);
             if (!wanted || strcmp(wanted, info.name) == 0) {
                 *found = object;
                 matches++;
@@ -26,7 +29,8 @@ vn_status find_alignment(job *run, vn_object *found)
     if (matches == 1)
         return VN_OK;
     if (!count)
-        return fail(&run->err, VN_BAD_FILE, "%s: there is no alignment", run->flags.inputs.items[0]);
+        return fail(&run->err, VN_BAD_FILE, "%s: there is no alignment",
+                    run->flags.inputs.items[0]);
     return fail(&run->err, VN_BAD_ARGUMENT, "%s: --alignment must name %s one of %s",
                 run->flags.inputs.items[0], matches && wanted ? "just" : "exactly", names);
 }
@@ -38,9 +42,11 @@ static vn_status parse_station(job *run, vn_object alignment, double *metres)
     vn_fixed value;
     bool posted = plus && plus > text && plus[-1] >= '0' && plus[-1] <= '9';
     char joined[128];
-    snprintf(joined, sizeof joined, "%.*s%s", posted ? (int)(plus - text) : 0, text, posted ? plus + 1 : text);
+    snprintf(joined, sizeof joined, "%.*s%s", posted ? (int)(plus - text) : 0, text,
+             posted ? plus + 1 : text);
     if (vn_fixed_parse(joined, &value, NULL) ||
-        (posted && (strspn(plus + 1, "0123456789") < 2 || plus[1 + strspn(plus + 1, "0123456789.")])))
+        (posted &&
+         (strspn(plus + 1, "0123456789") < 2 || plus[1 + strspn(plus + 1, "0123456789.")])))
         return misuse(run, "--at takes metres, or a station such as 1+250.5 or 21+03.72");
     vn_object_info object = {.struct_size = sizeof object};
     vn_model_info model = {.struct_size = sizeof model};
@@ -70,7 +76,8 @@ static vn_status put_point(void *user, const vn_point_info *point)
     survey *s = user;
     report *out = &s->run->out;
     vn_station found = {.struct_size = sizeof found};
-    vn_status status = vn_alignment_locate(s->run->scene, s->alignment, &point->position, &found, &s->run->err);
+    vn_status status =
+        vn_alignment_locate(s->run->scene, s->alignment, &point->position, &found, &s->run->err);
     if (status == VN_UNSUPPORTED)
         found.station = found.offset = found.height_error = NAN;
     else
@@ -107,17 +114,20 @@ static vn_status locate_points(job *run, vn_object alignment)
     survey s = {run, alignment};
     TRY(load_input(run, run->flags.points, &loaded));
     if (is_listed(run))
- put_array(&run->out, "points");
+        put_array(&run->out, "points");
     TRY(vn_model_visit_points(run->scene, loaded.first, put_point, &s, &run->err));
     if (is_listed(run))
- put_close(&run->out);
+        put_close(&run->out);
     put_count(&run->out, "count", s.count);
     if (!s.count)
         return fail(&run->err, VN_BAD_FILE, "%s: it has no points", run->flags.points);
-    TRY(warn_of_points(run, s.beyond, "lie past an end of the alignment, and are measured along its tangent"));
-    TRY(warn_of_points(run, s.unknown, "lie beside a spiral that is not calculated, and have no station"));
+    TRY(warn_of_points(run, s.beyond,
+                       "lie past an end of the alignment, and are measured along its tangent"));
+    TRY(warn_of_points(run, s.unknown,
+                       "lie beside a spiral that is not calculated, and have no station"));
     TRY(check_output(run, run->flags.output));
-    return run->flags.output ? vn_write_stations(run->scene, alignment, loaded.first, run->flags.output, &run->err)
+    return run->flags.output ? vn_write_stations(run->scene, alignment, loaded.first,
+                                                 run->flags.output, &run->err)
                              : VN_OK;
 }
 
@@ -139,7 +149,8 @@ vn_status run_station(job *run)
     vn_station found;
     TRY(find_station(run, alignment, &found));
     if (isnan(found.grade))
-        TRY(vn_scene_add_warning(run->scene, "there is no profile at that station, so the height is 0", &run->err));
+        TRY(vn_scene_add_warning(
+            run->scene, "there is no profile at that station, so the height is 0", &run->err));
     put_rounded(&run->out, "station", found.station);
     put_rounded(&run->out, "offset", found.offset);
     put_position(&run->out, "position", &found.position);

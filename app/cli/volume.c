@@ -18,7 +18,9 @@ static vn_status choose(job *run, size_t first, size_t end, const char *name, co
     *objects = chosen;
     for (size_t i = first; i < end; i++) {
         vn_object object;
-        for (size_t index = 0; (object = vn_model_object(run->scene, vn_scene_model(run->scene, i), index)).id; index++) {
+        for (size_t index = 0;
+             (object = vn_model_object(run->scene, vn_scene_model(run->scene, i), index)).id;
+             index++) {
             vn_object_info info = {.struct_size = sizeof info};
             TRY(vn_object_get_info(run->scene, object, &info, &run->err));
             if (name ? strcmp(name, info.name) == 0 : info.visible)
@@ -28,7 +30,8 @@ static vn_status choose(job *run, size_t first, size_t end, const char *name, co
     if (*count || !name)
         return VN_OK;
     return fail(&run->err, VN_BAD_ARGUMENT,
-                "%s: no surface is named '%.200s'; `vernier info --objects` lists them", path, name);
+                "%s: no surface is named '%.200s'; `vernier info --objects` lists them", path,
+                name);
 }
 
 static vn_status write_map(job *run, vn_model map)
@@ -43,12 +46,14 @@ vn_status run_volume(job *run)
     const options *o = &run->flags;
     const char *existing = o->inputs.items[0], *design = o->inputs.items[o->inputs.count - 1];
     if (o->inputs.count == 1 && !(o->existing && o->design))
-        return misuse(run, "give two files, or name one file's surfaces with --existing and --design");
+        return misuse(run,
+                      "give two files, or name one file's surfaces with --existing and --design");
     TRY(load_input(run, existing, &(vn_load_result){0}));
     size_t middle = vn_scene_model_count(run->scene);
     TRY(load_inputs_from(run, 1));
-    vn_volume_options how = VN_INIT(vn_volume_options, .add_map = o->output != NULL, .map_range = o->range,
-                                    .progress = progress_start(&run->bar, "overlaying", design));
+    vn_volume_options how =
+        VN_INIT(vn_volume_options, .add_map = o->output != NULL, .map_range = o->range,
+                .progress = progress_start(&run->bar, "overlaying", design));
     TRY(choose(run, 0, middle, o->existing, existing, &how.existing, &how.existing_count));
     TRY(choose(run, o->inputs.count == 1 ? 0 : middle, vn_scene_model_count(run->scene), o->design,
                design, &how.design, &how.design_count));
@@ -56,7 +61,9 @@ vn_status run_volume(job *run)
     vn_status status = vn_scene_volumes(run->scene, &how, &v, &run->err);
     if (status)
         return fail(&run->err, status, "%s and %s: %s%s", existing, design, run->err.message,
-                    strstr(run->err.message, "overlaps") ? "; --existing and --design choose a surface by name" : "");
+                    strstr(run->err.message, "overlaps")
+                        ? "; --existing and --design choose a surface by name"
+                        : "");
     if (v.area == 0)
         TRY(vn_scene_add_warning(run->scene, "the surfaces do not overlap in plan", &run->err));
     report *out = &run->out;

@@ -45,10 +45,11 @@ VN_API vn_status vn_unit_parse(const char *name, double *metres, vn_error *err);
 
 typedef struct {
     uint64_t struct_size;
-    const uint8_t *classes; /* only points of these classes count */
-    uint64_t class_count;   /* 0: all */
+    const uint8_t *classes;   /* only points of these classes count */
+    uint64_t class_count;     /* 0: all */
     uint64_t exclude_classes; /* non-zero: all but these */
-    const char *output; /* each point with its deviation, as .las, .laz or else CSV; NULL: nothing */
+    const char
+        *output; /* each point with its deviation, as .las, .laz or else CSV; NULL: nothing */
 } vn_scan_options;
 
 /* Measures a data file's points, or a surface's vertices. LAS, LAZ, PLY and XYZ clouds are

@@ -79,9 +79,9 @@ typedef struct {
 
 typedef struct {
     uint64_t struct_size;
-    vn_object object; /* none, for the whole */
-    uint32_t covered; /* 0: no point reached it, and the figures below are NaN */
-    uint64_t count;   /* matched points */
+    vn_object object;             /* none, for the whole */
+    uint32_t covered;             /* 0: no point reached it, and the figures below are NaN */
+    uint64_t count;               /* matched points */
     uint64_t unmatched, left_out; /* of the whole only; left out by class, or withheld */
     double min, max, mean, rms;
     double p95_abs;          /* within 0.1% or 1 micrometre */
@@ -183,11 +183,9 @@ typedef struct {
 
 /* Where a plane cuts what is visible and inside the crop box, as chained polylines, with the
    points in a slab `thickness` thick. A curve lasts for its call. */
-VN_API vn_status vn_scene_visit_section(const vn_scene *scene, const vn_section *plane,
-                                        double thickness,
-                                        vn_status (*visit)(void *user,
-                                                           const vn_section_curve *curve),
-                                        void *user, vn_error *err);
+VN_API vn_status vn_scene_visit_section(
+    const vn_scene *scene, const vn_section *plane, double thickness,
+    vn_status (*visit)(void *user, const vn_section_curve *curve), void *user, vn_error *err);
 
 VN_END_DECLS
 #endif

@@ -2,19 +2,33 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+
+/* Large arrays fill faster, and are walked faster, in large pages. */
+static void *advise(void *block, size_t bytes)
+{
+#ifdef MADV_HUGEPAGE
+    enum { PAGE = 1 << 12, LARGE = 1 << 23 };
+    size_t lead = (uintptr_t)block % PAGE; /* advice for part of a mapping would split it */
+    if (block && bytes >= LARGE)
+        madvise((char *)block - lead, bytes + lead, MADV_HUGEPAGE);
+#endif
+    return block;
+}
 
 static void *resize(const vn_allocator *mem, void *block, size_t count, size_t size)
 {
     size_t bytes;
     if (__builtin_mul_overflow(count ? count : 1, size, &bytes) || bytes > PTRDIFF_MAX)
         return NULL;
-    return mem->resize ? mem->resize(mem->user, block, bytes) : realloc(block, bytes);
+    return mem->resize ? mem->resize(mem->user, block, bytes)
+                       : advise(realloc(block, bytes), bytes);
 }
 
 void *vn_alloc(const vn_allocator *mem, size_t count, size_t size)
 {
     if (!mem->resize)
-        return calloc(count ? count : 1, size);
+        return advise(calloc(count ? count : 1, size), count * size);
     void *block = resize(mem, NULL, count, size);
     return block ? memset(block, 0, count * size) : NULL;
 }

@@ -61,7 +61,8 @@ static void compose(const canvas *drawn, const vn_shape *label, uint32_t *out)
     for (int y = 0; y < drawn->height; y++) {
         for (int x = 0; x < drawn->width; x++) {
             double ink = drawn->pixels[y * drawn->width + x] / 255.0,
-                   halo = vn_halo_at(drawn->pixels, drawn->width, drawn->height, drawn->width, x, y);
+                   halo =
+                       vn_halo_at(drawn->pixels, drawn->width, drawn->height, drawn->width, x, y);
             double alpha = ink + (1 - ink) * halo * 0.9;
             uint32_t channels[3];
             for (int i = 0; i < 3; i++)

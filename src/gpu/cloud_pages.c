@@ -33,14 +33,16 @@ static void pack_chunk(const packer *p, plan planned, vn_gpu_chunk *out)
     const vn_shape *shape = vn_part_shape(model, part);
     const uint32_t *points = cloud->points + planned.start;
     vn_chunk chunk = vn_chunk_pack(model, part, points, planned.count, p->offsets + planned.first);
-    *out = (vn_gpu_chunk){
-        .first = planned.first,
-        .count = planned.count,
-        .object = part->object,
-        .spacing = vn_are_markers(shape) ? 0 : (float)vn_drawn_spacing(chunk.spacing, cloud->usual_spacing),
-        .pixels = (float)vn_fixed_splat_width(shape),
-        .serial = cloud->first + planned.start,
-        .by_height = palette->mode == VN_COLOR_HEIGHT};
+    *out = (vn_gpu_chunk){.first = planned.first,
+                          .count = planned.count,
+                          .object = part->object,
+                          .spacing =
+                              vn_are_markers(shape)
+                                  ? 0
+                                  : (float)vn_drawn_spacing(chunk.spacing, cloud->usual_spacing),
+                          .pixels = (float)vn_fixed_splat_width(shape),
+                          .serial = cloud->first + planned.start,
+                          .by_height = palette->mode == VN_COLOR_HEIGHT};
     vn_pack_origin(chunk.origin, out->whole, out->fraction);
     vn_store_floats(out->step, chunk.step);
     vn_store_floats(out->size, chunk.size);

@@ -6,13 +6,21 @@
 
 #include <vernier/query.h>
 
-enum { BAR_WIDTH = 260, BAR_HEIGHT = 12, PADDING = 24, HEIGHT = 76, SWATCH_WIDTH = 104, TEXT_SIZE = 13 };
+enum {
+    BAR_WIDTH = 260,
+    BAR_HEIGHT = 12,
+    PADDING = 24,
+    HEIGHT = 76,
+    SWATCH_WIDTH = 104,
+    TEXT_SIZE = 13
+};
 
 static vn_box place_at(const vn_eye_frame *camera, vn_vec3 size, vn_vec3 side)
 {
     vn_vec3 margin = vn_splat(round(size.y / 5)), view = vn_vec(camera->width, camera->height, 0);
     vn_vec3 corner = vn_add(margin, vn_mul(vn_along(vn_sub(view, size), margin, -2), side));
-    return (vn_box){vn_vec(corner.x, corner.y, 0), vn_vec(corner.x + size.x, corner.y + size.y, INFINITY)};
+    return (vn_box){vn_vec(corner.x, corner.y, 0),
+                    vn_vec(corner.x + size.x, corner.y + size.y, INFINITY)};
 }
 
 static vn_vec3 freest_side(const vn_model_data *model, const vn_eye_frame *camera, vn_vec3 size)
@@ -24,9 +32,11 @@ static vn_vec3 freest_side(const vn_model_data *model, const vn_eye_frame *camer
         vn_vec3 side = vn_vec(corner & 1, corner >> 1, 0);
         vn_box box = place_at(camera, size, side);
         size_t covered = 0;
-        for (const vn_shape *shape = model->shapes.items; shape < model->shapes.items + model->shapes.count; shape++)
+        for (const vn_shape *shape = model->shapes.items;
+             shape < model->shapes.items + model->shapes.count; shape++)
             for (size_t i = 0; i < shape->vertex_count; i += shape->vertex_count / 4096 + 1)
-                covered += vn_box_holds(box, vn_project(camera, vn_transform(&to_eye, vn_shape_vertex(shape, i))));
+                covered += vn_box_holds(
+                    box, vn_project(camera, vn_transform(&to_eye, vn_shape_vertex(shape, i))));
         best = covered < least ? side : best;
         least = covered < least ? covered : least;
     }
@@ -39,7 +49,8 @@ void vn_mark_legend(vn_marks *marks, const vn_model_data *model, const vn_eye_fr
     double scale = vn_clamp(camera->width / 1400.0, 1, 3);
     const uint32_t ink = vn_hex_color(0xf0f2f5);
     int size = (int)lround(TEXT_SIZE * scale), bar = (int)lround(BAR_WIDTH * scale);
-    double width = round((BAR_WIDTH + 2 * PADDING + (legend->has_unmatched ? SWATCH_WIDTH : 0)) * scale);
+    double width =
+        round((BAR_WIDTH + 2 * PADDING + (legend->has_unmatched ? SWATCH_WIDTH : 0)) * scale);
     vn_vec3 extent = vn_vec(width, round(HEIGHT * scale), 0);
     if (marks->legend_model != model->id)
         marks->legend_side = freest_side(model, camera, extent);
@@ -62,13 +73,19 @@ void vn_mark_legend(vn_marks *marks, const vn_model_data *model, const vn_eye_fr
         int decimals = 0;
         while (decimals < 4 && fabs(remainder(value * pow(10, decimals), 1)) > 1e-6)
             decimals++;
-        snprintf(text, sizeof text, "%s%s", tick < 0 ? "−" : tick ? "+" : "", vn_decimal(value, decimals).text);
+        snprintf(text, sizeof text, "%s%s",
+                 tick < 0 ? "−"
+                 : tick   ? "+"
+                          : "",
+                 vn_decimal(value, decimals).text);
         vn_marks_box(marks, x, bar_top + bar_height, 1, round(4 * scale), ink);
-        vn_marks_text(marks, text, x - vn_text_width(marks, text, size) / 2, top + 60 * scale, size, ink);
+        vn_marks_text(marks, text, x - vn_text_width(marks, text, size) / 2, top + 60 * scale, size,
+                      ink);
     }
     if (!legend->has_unmatched)
         return;
     double x = round(left + bar + 34 * scale);
-    vn_marks_box(marks, x, bar_top, round(72 * scale), bar_height, vn_hex_color(vn_heat_color(NAN)));
+    vn_marks_box(marks, x, bar_top, round(72 * scale), bar_height,
+                 vn_hex_color(vn_heat_color(NAN)));
     vn_marks_text(marks, "unmatched", x, top + 60 * scale, size, ink);
 }

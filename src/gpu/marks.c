@@ -67,9 +67,11 @@ static vn_glyph draw_glyph(vn_marks *marks, uint32_t character, int size)
     for (int y = -VN_HALO; y < height + VN_HALO; y++) {
         for (int x = -VN_HALO; x < width + VN_HALO; x++) {
             bool inside = x >= 0 && x < width && y >= 0 && y < height;
-            marks->pixels[(glyph.y + VN_HALO + y) * ATLAS_SIDE + glyph.x + VN_HALO + x] = vn_pack_color(
-                inside ? slot->bitmap.buffer[y * slot->bitmap.pitch + x] : 0,
-                vn_to_byte(vn_halo_at(slot->bitmap.buffer, width, height, slot->bitmap.pitch, x, y)), 0, 0);
+            marks->pixels[(glyph.y + VN_HALO + y) * ATLAS_SIDE + glyph.x + VN_HALO + x] =
+                vn_pack_color(inside ? slot->bitmap.buffer[y * slot->bitmap.pitch + x] : 0,
+                              vn_to_byte(vn_halo_at(slot->bitmap.buffer, width, height,
+                                                    slot->bitmap.pitch, x, y)),
+                              0, 0);
         }
     }
     marks->shelf_x += glyph.width;
@@ -83,10 +85,12 @@ static vn_glyph glyph_of(vn_marks *marks, uint32_t character, int size)
     const vn_allocator *mem = &marks->device->mem;
     if (!marks->face && vn_font_open(&marks->library, &marks->face, NULL))
         FT_Done_FreeType(marks->library);
-    uint32_t *place = marks->face && (marks->pixels || vn_new(mem, marks->pixels, (size_t)ATLAS_SIDE * ATLAS_SIDE))
+    uint32_t *place = marks->face && (marks->pixels ||
+                                      vn_new(mem, marks->pixels, (size_t)ATLAS_SIDE * ATLAS_SIDE))
                           ? vn_map_slot(mem, &marks->glyph_places, (uint64_t)size << 32 | character)
                           : NULL;
-    if (place && *place == VN_NONE && vn_push(mem, &marks->glyphs, draw_glyph(marks, character, size)))
+    if (place && *place == VN_NONE &&
+        vn_push(mem, &marks->glyphs, draw_glyph(marks, character, size)))
         *place = (uint32_t)marks->glyphs.count - 1;
     if (place && *place != VN_NONE)
         return marks->glyphs.items[*place];
@@ -108,8 +112,9 @@ void vn_marks_text(vn_marks *marks, const char *text, double x, double y, int si
         double pen = round(x);
         for (const char *at = text; *at;) {
             vn_glyph glyph = glyph_of(marks, vn_utf8_next(&at), size);
-            vn_gpu_mark mark = box_on_top(pen + glyph.left, round(y + size * 0.38) + glyph.top, glyph.width,
-                                          glyph.height, kind == VN_MARK_INK ? color : 200U << 24);
+            vn_gpu_mark mark =
+                box_on_top(pen + glyph.left, round(y + size * 0.38) + glyph.top, glyph.width,
+                           glyph.height, kind == VN_MARK_INK ? color : 200U << 24);
             mark.kind = kind;
             mark.texel[0] = (float)glyph.x;
             mark.texel[1] = (float)glyph.y;
@@ -133,8 +138,9 @@ void vn_marks_upload(vn_marks *marks)
         vn_group_release(&marks->group);
         vn_buffer_release(device, &marks->buffer);
         marks->buffer = vn_buffer_create(device, WGPUBufferUsage_Storage, NULL, 2 * bytes);
-        marks->group = vn_group_create(device, VN_LAYOUT_MARKS,
-                                       (vn_binding[]){{marks->buffer}, {.view = marks->atlas.view}}, 2);
+        marks->group =
+            vn_group_create(device, VN_LAYOUT_MARKS,
+                            (vn_binding[]){{marks->buffer}, {.view = marks->atlas.view}}, 2);
         marks->uploaded.count = 0;
     }
     if (vn_device_failed(device))
@@ -172,7 +178,8 @@ void vn_marks_release(vn_marks *marks)
     vn_buffer_release(device, &marks->buffer);
     vn_texture_release(device, &marks->atlas);
     vn_map_free(&device->mem, &marks->glyph_places);
-    const void *blocks[] = {marks->list.items, marks->uploaded.items, marks->glyphs.items, marks->pixels};
+    const void *blocks[] = {marks->list.items, marks->uploaded.items, marks->glyphs.items,
+                            marks->pixels};
     for (size_t i = 0; i < VN_COUNT(blocks); i++)
         vn_free(&device->mem, blocks[i]);
 }

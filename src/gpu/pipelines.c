@@ -235,8 +235,9 @@ static WGPUDepthStencilState depth_state(vn_program program, vn_pass pass, uint3
 {
     const WGPUStencilFaceState keep = {WGPUCompareFunction_Always, WGPUStencilOperation_Keep,
                                        WGPUStencilOperation_Keep, WGPUStencilOperation_Keep};
-    bool see_through = pass == VN_PASS_COLOR && (features & (VN_BLENDED | VN_FRINGE | VN_ON_TOP) ||
-                                                 program == VN_PROGRAM_BACKDROP || program == VN_PROGRAM_MARK);
+    bool see_through =
+        pass == VN_PASS_COLOR && (features & (VN_BLENDED | VN_FRINGE | VN_ON_TOP) ||
+                                  program == VN_PROGRAM_BACKDROP || program == VN_PROGRAM_MARK);
     return (WGPUDepthStencilState){
         .format = VN_DEPTH_FORMAT,
         .depthWriteEnabled = see_through ? WGPUOptionalBool_False : WGPUOptionalBool_True,
@@ -266,7 +267,8 @@ static WGPURenderPipeline create_render(vn_device *device, vn_program program, v
     vertex.constantCount = list_overrides(program, features, constants);
 
     bool blends = features & VN_BLENDED || program == VN_PROGRAM_LINE ||
-                  program == VN_PROGRAM_LABEL || program == VN_PROGRAM_OUTLINE || program == VN_PROGRAM_MARK;
+                  program == VN_PROGRAM_LABEL || program == VN_PROGRAM_OUTLINE ||
+                  program == VN_PROGRAM_MARK;
     WGPUColorTargetState target = {.format = pass == VN_PASS_ID ? VN_ID_FORMAT : VN_COLOR_FORMAT,
                                    .blend = blends && pass == VN_PASS_COLOR ? &over : NULL,
                                    .writeMask = WGPUColorWriteMask_All};

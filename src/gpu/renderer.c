@@ -39,7 +39,8 @@ static void draw_scene(const vn_renderer *renderer, WGPURenderPassEncoder encode
     vn_merge_points(renderer, encoder, pass);
     vn_draw_other_batches(renderer, encoder, view, pass);
     if (pass == VN_PASS_COLOR)
-        vn_marks_draw(&renderer->marks, encoder, vn_frame_features(renderer), 0, renderer->marks.list.count);
+        vn_marks_draw(&renderer->marks, encoder, vn_frame_features(renderer), 0,
+                      renderer->marks.list.count);
     vn_end_pass(encoder);
 }
 

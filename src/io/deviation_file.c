@@ -6,79 +6,113 @@
 
 #include <strings.h>
 
+/* A round of the scan. All arrays but the first hold only the points that are kept. */
+typedef struct {
+    const vn_model_data *model;
+    VN_ARRAY(bool) kept;
+    VN_ARRAY(vn_vec3) points;
+    VN_ARRAY(uint8_t) classes;
+    vn_double_array deviations;
+    VN_ARRAY(vn_object) objects;
+} batch;
+
 typedef struct {
     vn_deviation *deviation;
     const vn_allocator *mem;
     vn_scan_options options;
     bool wanted[256]; /* by class */
     vn_output output;
-    bool as_las, started;
+    bool as_las;
     vn_las_writer las;
-    vn_double_array deviations;
-    VN_ARRAY(vn_object) objects;
+    batch measuring, unwritten;
 } scanning;
 
-static bool is_kept(const scanning *s, const vn_point_round *round, size_t point)
-{
-    return !(round->withheld && round->withheld[point]) &&
-           (!round->classes || s->wanted[round->classes[point]]);
-}
-
-static vn_status write_rows(scanning *s, const vn_point_round *round, size_t count, vn_error *err)
+static vn_status write_rows(const scanning *s, const batch *done, vn_error *err)
 {
     FILE *stream = s->output.stream;
     vn_object_info info = {.struct_size = sizeof info};
-    for (size_t i = 0; i < count; i++) {
-        vn_pos position = vn_model_to_world(round->model, round->points[i]);
-        vn_object object = s->objects.items[i];
-        if (object.id && (!i || object.id != s->objects.items[i - 1].id))
+    for (size_t i = 0; i < done->points.count; i++) {
+        vn_pos position = vn_model_to_world(done->model, done->points.items[i]);
+        vn_object object = done->objects.items[i];
+        if (object.id && (!i || object.id != done->objects.items[i - 1].id))
             VN_TRY(vn_object_get_info(s->deviation->scene, object, &info, err));
         vn_csv_position(stream, &position);
-        vn_csv_length(stream, s->deviations.items[i]);
+        vn_csv_length(stream, done->deviations.items[i]);
         vn_csv_text(stream, object.id ? info.name : "");
         putc_unlocked('\n', stream);
     }
     return VN_OK;
 }
 
-static vn_status write_records(scanning *s, const vn_point_round *round, vn_error *err)
+static vn_status write_records(scanning *s, const batch *done, vn_error *err)
 {
-    if (!s->las.output)
-        VN_TRY(vn_las_writer_open(&s->las, &s->output, round->model, round->points[0], err));
-    for (size_t i = 0, next = 0; i < round->count; i++) {
-        bool kept = is_kept(s, round, i);
-        VN_TRY(vn_las_writer_add(&s->las, kept, round->model, round->points[kept ? next : 0],
-                                 round->classes ? round->classes[i] : 0,
-                                 s->deviations.items[kept ? next : 0], err));
-        next += kept;
+    for (size_t i = 0, next = 0; i < done->kept.count; next += done->kept.items[i++])
+        VN_TRY(vn_las_writer_add(&s->las, done->kept.items[i], done->points.items[next],
+                                 done->classes.items[next], done->deviations.items[next], err));
+    return VN_OK;
+}
+
+static vn_status write_pending(void *context, vn_error *err)
+{
+    scanning *s = context;
+    if (!s->output.stream)
+        return VN_OK;
+    VN_TRY(s->as_las ? write_records(s, &s->unwritten, err) : write_rows(s, &s->unwritten, err));
+    s->unwritten.kept.count = s->unwritten.points.count = 0;
+    vn_output_start_saving(&s->output);
+    return VN_OK;
+}
+
+static vn_status filter(const scanning *s, const vn_point_round *round, batch *out, vn_error *err)
+{
+    size_t room = round->count + 1;
+    if (s->options.class_count && !round->classes)
+        return vn_fail(err, VN_BAD_FILE, "its points have no classes to filter by");
+    if (!vn_reserve(s->mem, &out->kept, room) || !vn_reserve(s->mem, &out->points, room) ||
+        !vn_reserve(s->mem, &out->classes, room) || !vn_reserve(s->mem, &out->deviations, room) ||
+        !vn_reserve(s->mem, &out->objects, room))
+        return vn_fail_memory(err);
+    size_t count = 0;
+    for (size_t i = 0; i < round->count; i++) {
+        if (!vn_within(round->points[i], VN_WORLD_LIMIT))
+            return vn_fail(err, VN_OUT_OF_RANGE, "a coordinate is past the limit of 1e9 m");
+        out->points.items[count] = round->points[i];
+        out->classes.items[count] = round->classes ? round->classes[i] : 0;
+        out->kept.items[i] =
+            !(round->withheld && round->withheld[i]) && s->wanted[out->classes.items[count]];
+        count += out->kept.items[i];
     }
+    out->model = round->model;
+    out->kept.count = round->count;
+    out->points.count = count;
     return VN_OK;
 }
 
 static vn_status take_round(void *context, const vn_point_round *round, vn_error *err)
 {
     scanning *s = context;
-    bool writing = s->output.stream;
     if (!round->count)
         return VN_OK;
-    if (s->options.class_count && !round->classes)
-        return vn_fail(err, VN_BAD_FILE, "its points have no classes to filter by");
-    size_t count = 0;
-    for (size_t i = 0; i < round->count; i++) {
-        if (!vn_within(round->points[i], VN_WORLD_LIMIT))
-            return vn_fail(err, VN_OUT_OF_RANGE, "a coordinate is past the limit of 1e9 m");
-        if (is_kept(s, round, i))
-            round->points[count++] = round->points[i];
-    }
-    s->deviation->left_out += round->count - count;
-    if (writing && !(vn_reserve(s->mem, &s->deviations, round->count) &&
-                     vn_reserve(s->mem, &s->objects, round->count)))
-        return vn_fail_memory(err);
-    VN_TRY(vn_deviation_add_model_points(s->deviation, round->model, round->points, count,
-                                         s->deviations.items, s->objects.items, err));
-    return !writing    ? VN_OK
-           : s->as_las ? write_records(s, round, err)
-                       : write_rows(s, round, count, err);
+    VN_TRY(filter(s, round, &s->measuring, err));
+    if (s->as_las && !s->las.output)
+        VN_TRY(vn_las_writer_open(&s->las, &s->output, round->model, round->points[0], err));
+    batch done = s->measuring;
+    s->deviation->left_out += round->count - done.points.count;
+    VN_TRY(vn_deviation_add_model_points(s->deviation, round->model, done.points.items,
+                                         done.points.count, done.deviations.items,
+                                         done.objects.items, err));
+    VN_TRY(write_pending(s, err)); /* in case there was nothing to measure meanwhile */
+    s->measuring = s->unwritten;
+    s->unwritten = done;
+    return VN_OK;
+}
+
+static void free_batch(const vn_allocator *mem, const batch *b)
+{
+    const void *blocks[] = {b->kept.items, b->points.items, b->classes.items, b->deviations.items,
+                            b->objects.items};
+    for (size_t i = 0; i < VN_COUNT(blocks); i++)
+        vn_free(mem, blocks[i]);
 }
 
 /* Of what could not be streamed: points, and each corner of triangles once. */
@@ -91,7 +125,8 @@ static vn_status take_vertices(scanning *s, const vn_model_data *model, vn_error
         const vn_part *part = &model->parts.items[i];
         const vn_shape *shape = vn_part_shape(model, part);
         bool mesh = shape->primitive == VN_TRIANGLES && shape->role == VN_ROLE_SOURCE;
-        for (size_t v = 0; ok && (mesh || shape->primitive == VN_POINTS) && v < shape->vertex_count; v++) {
+        for (size_t v = 0; ok && (mesh || shape->primitive == VN_POINTS) && v < shape->vertex_count;
+             v++) {
             vn_vec3 point = vn_transform(&part->transform, vn_shape_vertex(shape, v));
             size_t known = seen.count;
             ok = (!mesh || vn_map_slot(s->mem, &seen, vn_hash_point(point))) &&
@@ -117,7 +152,8 @@ static vn_status note_output(const scanning *s, vn_model_data *scan, vn_error *e
                              "classes and deviations",
                              s->output.path);
     if (s->as_las && vn_largest(vn_pos_metres(&scan->position)) > 0)
-        return vn_model_warn(scan, err, "%s keeps its records, so they are not moved", s->output.path);
+        return vn_model_warn(scan, err, "%s keeps its records, so they are not moved",
+                             s->output.path);
     return VN_OK;
 }
 
@@ -127,9 +163,12 @@ static vn_status run(scanning *s, const char *path, const vn_load_options *load,
 {
     vn_scene *scene = s->deviation->scene;
     vn_model_data *scan = NULL;
-    vn_status status = vn_stream_model(&scene->host, path, load, &(vn_point_sink){take_round, s}, &scan, err);
+    vn_status status =
+        vn_stream_model(&scene->host, path, load, &(vn_point_sink){take_round, s}, &scan, err);
     if (!status)
         status = take_vertices(s, scan, err);
+    if (!status)
+        status = write_pending(s, err);
     if (!status)
         status = note_output(s, scan, err);
     status = vn_las_writer_close(&s->las, scan, status, err);
@@ -143,8 +182,9 @@ static vn_status run(scanning *s, const char *path, const vn_load_options *load,
     return vn_scene_adopt_built(scene, scan, status, out, err);
 }
 
-vn_status vn_deviation_add_file(vn_deviation *deviation, const char *path, const vn_load_options *load,
-                                const vn_scan_options *options, vn_model *out, vn_error *err)
+vn_status vn_deviation_add_file(vn_deviation *deviation, const char *path,
+                                const vn_load_options *load, const vn_scan_options *options,
+                                vn_model *out, vn_error *err)
 {
     VN_REQUIRE(deviation && path, err);
     scanning s = {deviation, &deviation->scene->host.mem};
@@ -162,8 +202,12 @@ vn_status vn_deviation_add_file(vn_deviation *deviation, const char *path, const
         if (!s.as_las)
             fputs("x,y,z,deviation,object\n", s.output.stream);
     }
+    deviation->meanwhile = write_pending;
+    deviation->meanwhile_context = &s;
     vn_status status = run(&s, path, &how, out, err);
-    vn_free(s.mem, s.deviations.items);
-    vn_free(s.mem, s.objects.items);
+    deviation->meanwhile = NULL;
+    deviation->meanwhile_context = NULL;
+    free_batch(s.mem, &s.measuring);
+    free_batch(s.mem, &s.unwritten);
     return status;
 }

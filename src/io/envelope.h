@@ -8,8 +8,8 @@
 typedef struct {
     const char *kind; /* such as "Surface" */
     const char *name;
-    size_t object;  /* neighbours with the same number make one object */
-    vn_shape shape; /* with positions and elements, and no other array but names */
+    size_t object;           /* neighbours with the same number make one object */
+    vn_shape shape;          /* with positions and elements, and no other array but names */
     vn_alignment *alignment; /* owned, until the object takes it */
 } vn_component_source;
 

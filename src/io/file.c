@@ -3,6 +3,7 @@
 #include <vernier/io.h>
 
 #include <errno.h>
+#include <fcntl.h>
 #include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
@@ -149,6 +150,11 @@ vn_status vn_output_open(vn_output *output, const char *path, vn_error *err)
     vn_status status = fail_errno(err, "cannot write");
     vn_error_prefix(err, "%s", path);
     return status;
+}
+
+void vn_output_start_saving(const vn_output *output)
+{
+    posix_fadvise(fileno(output->stream), 0, 0, POSIX_FADV_DONTNEED);
 }
 
 vn_status vn_output_close(vn_output *output, vn_status status, vn_error *err)

@@ -43,6 +43,8 @@ typedef struct {
 } vn_output;
 
 VN_SHARED vn_status vn_output_open(vn_output *output, const char *path, vn_error *err);
+/* Lets the disk take what is written so far, so that closing has less to wait for. */
+void vn_output_start_saving(const vn_output *output);
 /* Publishes the file if `status` is VN_OK and all was written, and discards it otherwise. */
 VN_SHARED vn_status vn_output_close(vn_output *output, vn_status status, vn_error *err);
 

@@ -73,7 +73,8 @@ vn_vec3 vn_landxml_point(const vn_landxml *file, size_t parent, const char *name
 size_t vn_landxml_list_in(const vn_landxml *file, size_t node);
 /* These two append to `pieces`. With `stationed`, stated lengths and radii count. */
 vn_status vn_landxml_read_list(vn_landxml *file, size_t node, vn_error *err);
-vn_status vn_landxml_read_geometry(vn_landxml *file, size_t geometry, bool stationed, vn_error *err);
+vn_status vn_landxml_read_geometry(vn_landxml *file, size_t geometry, bool stationed,
+                                   vn_error *err);
 /* Warns where a piece misses its stated end, or the next one's start. */
 vn_status vn_landxml_check_ends(vn_landxml *file, const char *name, vn_error *err);
 

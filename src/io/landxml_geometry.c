@@ -18,7 +18,8 @@ double vn_landxml_number(const vn_landxml *file, size_t node, const char *attrib
 static vn_vec3 named_point(const vn_landxml *file, const char *name, size_t length)
 {
     uint32_t named = vn_map_get(&file->point_of_name, vn_hash_bytes(name, length));
-    return named == VN_NONE ? vn_splat(NAN) : vn_mul(file->named_points.items[named], file->to_metres);
+    return named == VN_NONE ? vn_splat(NAN)
+                            : vn_mul(file->named_points.items[named], file->to_metres);
 }
 
 vn_vec3 vn_landxml_point(const vn_landxml *file, size_t parent, const char *name)
@@ -31,8 +32,9 @@ vn_vec3 vn_landxml_point(const vn_landxml *file, size_t parent, const char *name
     double values[3] = {0};
     size_t count = vn_scan_numbers(&text, values, 3);
     vn_vec3 point = count == 0 && reference ? named_point(file, reference, strlen(reference))
-                    : count >= 2 && !*text  ? vn_mul(vn_vec(values[1], values[0], values[2]), file->to_metres)
-                                            : vn_splat(NAN);
+                    : count >= 2 && !*text
+                        ? vn_mul(vn_vec(values[1], values[0], values[2]), file->to_metres)
+                        : vn_splat(NAN);
     return vn_within(point, VN_WORLD_LIMIT) ? point : vn_splat(NAN);
 }
 
@@ -122,7 +124,8 @@ static vn_status add_piece(vn_landxml *file, size_t node, vn_landxml_piece piece
         return VN_OK;
     if (!vn_within(e->start, VN_WORLD_LIMIT) || !vn_within(piece.end, VN_WORLD_LIMIT) ||
         !isfinite(e->heading + e->curvature + e->rate) ||
-        !(e->length > 0 && e->length < VN_WORLD_LIMIT && vn_sharpest_curvature(e) * e->length < 100)) {
+        !(e->length > 0 && e->length < VN_WORLD_LIMIT &&
+          vn_sharpest_curvature(e) * e->length < 100)) {
         vn_skip(&file->bad_lines, piece.line);
         return VN_OK;
     }
@@ -179,7 +182,8 @@ vn_status vn_landxml_read_geometry(vn_landxml *file, size_t geometry, bool stati
             continue;
         vn_landxml_piece piece =
             straight(vn_landxml_point(file, node, "Start"), vn_landxml_point(file, node, "End"));
-        double length = stationed ? vn_landxml_number(file, node, "length") * file->to_metres.x : NAN;
+        double length =
+            stationed ? vn_landxml_number(file, node, "length") * file->to_metres.x : NAN;
         if (vn_xml_is(xml, node, "Curve"))
             shape_arc(file, node, length, &piece);
         else if (vn_xml_is(xml, node, "Spiral"))
@@ -199,15 +203,17 @@ vn_status vn_landxml_check_ends(vn_landxml *file, const char *name, vn_error *er
         double miss = plan_distance(vn_element_offset(e, e->length), vn_sub(piece->end, e->start)),
                gap = i ? plan_distance(piece[-1].end, e->start) : 0;
         if (miss > MISS_WARNED && !e->unknown[0])
-            VN_TRY(vn_model_warn(file->model, err,
-                                 "line %zu: element %zu of alignment '%.200s' misses its stated end "
-                                 "by %s mm",
-                                 piece->line, i, name, vn_decimal(miss * 1000, 1).text));
+            VN_TRY(
+                vn_model_warn(file->model, err,
+                              "line %zu: element %zu of alignment '%.200s' misses its stated end "
+                              "by %s mm",
+                              piece->line, i, name, vn_decimal(miss * 1000, 1).text));
         if (gap > MISS_WARNED)
-            VN_TRY(vn_model_warn(file->model, err,
-                                 "line %zu: element %zu of alignment '%.200s' starts %s mm from the "
-                                 "end of the one before",
-                                 piece->line, i, name, vn_decimal(gap * 1000, 1).text));
+            VN_TRY(
+                vn_model_warn(file->model, err,
+                              "line %zu: element %zu of alignment '%.200s' starts %s mm from the "
+                              "end of the one before",
+                              piece->line, i, name, vn_decimal(gap * 1000, 1).text));
     }
     return VN_OK;
 }

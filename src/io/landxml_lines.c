@@ -11,15 +11,18 @@ static const struct {
     const char *element;
     uint32_t color;
     float pixels, opacity;
-} kinds[] = {{"Alignment", 0xff4f5e, 2.5F, 1}, {"Parcel", 0xf2e3a0, 1.5F, 1}, {"PlanFeature", 0x7fd6e8, 1.5F, 1},
- {"Breakline", 0x20262c, 1, 0.2F},    {"Boundary", 0xe8ecef, 1.5F, 1}, {"Contour", 0x4a3418, 1, 0.5F}};
+} kinds[] = {{"Alignment", 0xff4f5e, 2.5F, 1},   {"Parcel", 0xf2e3a0, 1.5F, 1},
+             {"PlanFeature", 0x7fd6e8, 1.5F, 1}, {"Breakline", 0x20262c, 1, 0.2F},
+             {"Boundary", 0xe8ecef, 1.5F, 1},    {"Contour", 0x4a3418, 1, 0.5F}};
 
 static int compare_profile_points(const void *a, const void *b)
 {
-    return VN_COMPARE(((const vn_profile_point *)a)->station, ((const vn_profile_point *)b)->station);
+    return VN_COMPARE(((const vn_profile_point *)a)->station,
+                      ((const vn_profile_point *)b)->station);
 }
 
-static vn_status read_profile_point(vn_landxml *file, size_t node, vn_alignment *line, vn_error *err)
+static vn_status read_profile_point(vn_landxml *file, size_t node, vn_alignment *line,
+                                    vn_error *err)
 {
     const char *text = vn_xml_text(&file->xml, node);
     double values[2] = {0}, unit = file->to_metres.x;
@@ -35,7 +38,8 @@ static vn_status read_profile_point(vn_landxml *file, size_t node, vn_alignment 
     }
     const vn_profile_point *last = vn_last(&line->profile);
     if (!readable || !(point.before >= 0 && point.after >= 0 && point.radius >= 0) ||
-        !vn_within(vn_vec(point.station, point.height, point.before + point.after + point.radius), VN_WORLD_LIMIT) ||
+        !vn_within(vn_vec(point.station, point.height, point.before + point.after + point.radius),
+                   VN_WORLD_LIMIT) ||
         (last && compare_profile_points(last, &point) >= 0)) {
         vn_skip(&file->bad_profile_points, file->xml.nodes.items[node].line);
         return VN_OK;
@@ -85,10 +89,12 @@ static vn_status read_equations(vn_landxml *file, size_t node, vn_alignment *lin
         double back = vn_landxml_number(file, child, "staBack") * file->to_metres.x;
         if (isnan(equation.internal))
             equation.internal = last ? last->internal + (back - last->ahead) * last->sense : back;
-        if (!isfinite(equation.internal + equation.ahead) || (last && equation.internal < last->internal))
-            VN_TRY(vn_model_warn(file->model, err,
-                                 "line %zu: skipped a StaEquation that lacks a station or is out of order",
-                                 file->xml.nodes.items[child].line));
+        if (!isfinite(equation.internal + equation.ahead) ||
+            (last && equation.internal < last->internal))
+            VN_TRY(vn_model_warn(
+                file->model, err,
+                "line %zu: skipped a StaEquation that lacks a station or is out of order",
+                file->xml.nodes.items[child].line));
         else if (!vn_push(file->mem, &line->equations, equation))
             return vn_fail_memory(err);
     }
@@ -137,7 +143,8 @@ static bool draw_piece(vn_landxml *file, vn_shape_builder *built, uint32_t numbe
         double share = (double)i / count;
         vn_vec3 point = i == count ? piece->end : vn_lerp(e->start, piece->end, share);
         if (i && i < count && !e->unknown[0])
-            point = vn_add(vn_vec(e->start.x, e->start.y, point.z), vn_element_offset(e, e->length * share));
+            point = vn_add(vn_vec(e->start.x, e->start.y, point.z),
+                           vn_element_offset(e, e->length * share));
         point.z = drawn_height(line, e->station + e->length * share, point.z);
         uint32_t vertex = (uint32_t)built->positions.count;
         if (!vn_push(file->mem, &built->positions, point) ||
@@ -189,7 +196,8 @@ static vn_status read_line(vn_landxml *file, size_t node, size_t kind, vn_error 
     /* Past a lost element every station would be wrong. */
     if (stationed && file->bad_lines.count != skipped)
         VN_TRY(vn_model_warn(file->model, err,
-                             "alignment '%.200s' has an unreadable element, so it has no stations", name));
+                             "alignment '%.200s' has an unreadable element, so it has no stations",
+                             name));
     if (!stationed || file->bad_lines.count != skipped)
         return draw_pieces(file, node, kind, NULL, err);
 
@@ -212,7 +220,8 @@ vn_status vn_landxml_read_lines(vn_landxml *file, vn_error *err)
             if (vn_xml_is(&file->xml, node, kinds[kind].element))
                 VN_TRY(read_line(file, node, kind, err));
     VN_TRY(vn_warn_skipped(file->model, file->bad_lines,
-                           "lines, curves or spirals that lack a readable point or size", "line", err));
+                           "lines, curves or spirals that lack a readable point or size", "line",
+                           err));
     VN_TRY(vn_warn_skipped(file->model, file->bad_profile_points,
                            "profile points that are unreadable or out of order", "line", err));
     if (!file->flat_lines.count)

@@ -28,10 +28,11 @@ static outline outline_of(const network *n, size_t node)
     static const struct {
         const char *element, *width, *height;
         bool round;
-    } shapes[] = {{"CircPipe", "diameter", "diameter", true}, {"CircStruct", "diameter", "diameter", true},
-                  {"ElliPipe", "span", "height", true},       {"EggPipe", "span", "height", true},
-                  {"RectPipe", "width", "height", false},     {"Channel", "widthTop", "height", false},
-                  {"RectStruct", "length", "width", false}};
+    } shapes[] = {
+        {"CircPipe", "diameter", "diameter", true}, {"CircStruct", "diameter", "diameter", true},
+        {"ElliPipe", "span", "height", true},       {"EggPipe", "span", "height", true},
+        {"RectPipe", "width", "height", false},     {"Channel", "widthTop", "height", false},
+        {"RectStruct", "length", "width", false}};
     for (size_t i = 0; i < VN_COUNT(shapes); i++) {
         size_t shape = vn_xml_child(&n->file->xml, node, shapes[i].element, 0);
         outline found = {vn_landxml_number(n->file, shape, shapes[i].width) * n->size_unit,
@@ -77,7 +78,8 @@ static vn_status add_shape(const network *n, size_t node, vn_shape_builder *buil
     return vn_landxml_add(n->file, node, shape, err);
 }
 
-static vn_status add_member(network *n, size_t node, const vn_vec3 ends[2], bool pipe, vn_error *err)
+static vn_status add_member(network *n, size_t node, const vn_vec3 ends[2], bool pipe,
+                            vn_error *err)
 {
     if (!vn_within(ends[0], VN_WORLD_LIMIT) || !vn_within(ends[1], VN_WORLD_LIMIT)) {
         vn_skip(&n->skipped, n->file->xml.nodes.items[node].line);
@@ -90,11 +92,12 @@ static vn_status add_member(network *n, size_t node, const vn_vec3 ends[2], bool
         vn_vec3 up = vn_scale(vn_cross(axis, across), size.height / 2);
         vn_vec3 centres[] = {vn_along(ends[0], up, pipe), vn_along(ends[1], up, pipe)};
         VN_TRY(add_shape(n, node, &built,
-                         build_prism(n->file->mem, &built, centres, vn_scale(across, size.width / 2),
-                                     up, size.round),
+                         build_prism(n->file->mem, &built, centres,
+                                     vn_scale(across, size.width / 2), up, size.round),
                          VN_TRIANGLES, err));
     }
-    return add_shape(n, node, &built, vn_builder_add(n->file->mem, &built, ends, 2, 0), VN_LINES, err);
+    return add_shape(n, node, &built, vn_builder_add(n->file->mem, &built, ends, 2, 0), VN_LINES,
+                     err);
 }
 
 static double elevation_in(const network *n, size_t node, const char *attribute)
@@ -105,14 +108,16 @@ static double elevation_in(const network *n, size_t node, const char *attribute)
 static vn_status read_structure(network *n, size_t node, vn_error *err)
 {
     vn_vec3 centre = vn_landxml_point(n->file, node, "Center");
-    double sump = elevation_in(n, node, "elevSump"), rim = elevation_in(n, node, "elevRim"), low = NAN;
+    double sump = elevation_in(n, node, "elevSump"), rim = elevation_in(n, node, "elevRim"),
+           low = NAN;
     VN_XML_EACH (invert, &n->file->xml, node, "Invert")
         low = fmin(low, elevation_in(n, invert, "elev"));
     sump = isnan(sump) ? fmin(low, rim) : sump;
     sump = isnan(sump) ? centre.z : sump;
-    return add_member(n, node,
-                      (vn_vec3[]){vn_vec(centre.x, centre.y, sump), vn_vec(centre.x, centre.y, fmax(rim, sump))},
-                      false, err);
+    return add_member(
+        n, node,
+        (vn_vec3[]){vn_vec(centre.x, centre.y, sump), vn_vec(centre.x, centre.y, fmax(rim, sump))},
+        false, err);
 }
 
 static vn_vec3 pipe_end(const network *n, size_t pipe, const char *attribute)
@@ -150,7 +155,8 @@ static vn_status read_network(network *n, size_t top, vn_error *err)
             continue;
         if (vn_xml_child(xml, node, "Center", 0))
             VN_TRY(vn_model_warn(n->file->model, err, "curved pipes are drawn straight"));
-        VN_TRY(add_member(n, node, (vn_vec3[]){pipe_end(n, node, "refStart"), pipe_end(n, node, "refEnd")},
+        VN_TRY(add_member(n, node,
+                          (vn_vec3[]){pipe_end(n, node, "refStart"), pipe_end(n, node, "refEnd")},
                           true, err));
     }
     return VN_OK;
@@ -176,5 +182,6 @@ vn_status vn_landxml_read_pipes(vn_landxml *file, vn_error *err)
     vn_map_free(file->mem, &n.structures);
     VN_TRY(status);
     return vn_warn_skipped(file->model, n.skipped,
-                           "pipes or structures that lack a centre, a structure or an invert", "line", err);
+                           "pipes or structures that lack a centre, a structure or an invert",
+                           "line", err);
 }

@@ -13,7 +13,8 @@ static vn_status fail_laszip(const vn_las_writer *w, void *laszip, vn_error *err
 {
     char *message = NULL;
     laszip_get_error(laszip, &message);
-    return vn_fail(err, VN_IO_ERROR, "%s: cannot write: %s", w->output->path, message ? message : "");
+    return vn_fail(err, VN_IO_ERROR, "%s: cannot write: %s", w->output->path,
+                   message ? message : "");
 }
 
 static size_t field_size(const uint8_t *descriptor)
@@ -31,14 +32,16 @@ static vn_status describe_field(vn_las_writer *w, laszip_header_struct *header, 
     size_t size = 0;
     for (size_t i = 0; i < header->number_of_variable_length_records; i++) {
         const laszip_vlr_struct *record = &header->vlrs[i];
-        if (strncmp(record->user_id, "LASF_Spec", 16) == 0 && record->record_id == EXTRA_BYTES_ID &&
-            record->data) {
-            size = (size_t)record->record_length_after_header / DESCRIPTOR_BYTES * DESCRIPTOR_BYTES;
-            memcpy(table, record->data, size);
+        if (strncmp(record->user_id, "LASF_Spec", sizeof "LASF_Spec") == 0 && record->record_id == EXTRA_BYTES_ID &&
+            record->data && size + record->record_length_after_header <= UINT16_MAX) {
+            size_t more =
+                (size_t)record->record_length_after_header / DESCRIPTOR_BYTES * DESCRIPTOR_BYTES;
+            memcpy(table + size, record->data, more); /* some writers use a record for each field */
+            size += more;
         }
     }
     for (size_t at = 0; at < size; w->field_at += field_size(table + at), at += DESCRIPTOR_BYTES)
-        if (table[at + 2] == DOUBLE_TYPE && strncmp((char *)table + at + 4, "deviation", 32) == 0 &&
+        if (table[at + 2] == DOUBLE_TYPE && strncmp((char *)table + at + 4, "deviation", sizeof "deviation") == 0 &&
             w->field_at + sizeof(double) <= extra_bytes)
             return VN_OK;
     if (w->field_at > extra_bytes || extra_bytes - w->field_at > 255 ||
@@ -54,8 +57,10 @@ static vn_status describe_field(vn_las_writer *w, laszip_header_struct *header, 
     snprintf((char *)table + size + 160, 32, "metres; NaN if unmatched");
     w->field_at = extra_bytes;
     header->point_data_record_length += sizeof(double);
-    return laszip_add_vlr(w->writer, "LASF_Spec", EXTRA_BYTES_ID, (laszip_U16)(size + DESCRIPTOR_BYTES),
-                          "Extra bytes", table)
+    while (laszip_remove_vlr(w->writer, "LASF_Spec", EXTRA_BYTES_ID) == 0)
+        continue;
+    return laszip_add_vlr(w->writer, "LASF_Spec", EXTRA_BYTES_ID,
+                          (laszip_U16)(size + DESCRIPTOR_BYTES), "Extra bytes", table)
                ? fail_laszip(w, w->writer, err)
                : VN_OK;
 }
@@ -80,11 +85,14 @@ static vn_status copy_header(vn_las_writer *w, const char *path, size_t *extra_b
     return VN_OK;
 }
 
-static void make_header(vn_las_writer *w, laszip_header_struct *header, const vn_pos *first)
+static void make_header(vn_las_writer *w, laszip_header_struct *header, const vn_model_data *scan)
 {
-    vn_vec3 offset = vn_pos_metres(first);
+    vn_pos first = vn_model_anchor(scan, w->about);
+    vn_vec3 offset = vn_pos_metres(&first);
     offset = vn_vec(round(offset.x), round(offset.y), round(offset.z));
-    w->origin = vn_pos_of(offset);
+    vn_pos origin = vn_pos_of(offset);
+    vn_affine to_origin = vn_model_relative(scan, w->about, &origin);
+    w->to_steps = vn_compose(&(vn_affine){vn_diagonal(vn_splat(1 / NEW_SCALE))}, &to_origin);
     header->point_data_format = 0;
     header->point_data_record_length = 20;
     header->x_scale_factor = header->y_scale_factor = header->z_scale_factor = NEW_SCALE;
@@ -101,30 +109,32 @@ static bool is_las(const vn_model_data *scan)
 vn_status vn_las_writer_open(vn_las_writer *w, const vn_output *output, const vn_model_data *scan,
                              vn_vec3 first, vn_error *err)
 {
-    *w = (vn_las_writer){output};
+    *w = (vn_las_writer){output, .about = first};
     if (!output->temporary[0])
         return vn_fail(err, VN_IO_ERROR, "%s: LAS needs a regular file", output->path);
     laszip_header_struct *header;
     size_t extra_bytes = 0;
     if (laszip_create(&w->writer) || laszip_get_header_pointer(w->writer, &header))
         return vn_fail_memory(err);
-    vn_pos start = vn_model_to_world(scan, first);
     if (is_las(scan))
         VN_TRY(copy_header(w, scan->path, &extra_bytes, err));
     else
-        make_header(w, header, &start);
+        make_header(w, header, scan);
     VN_TRY(describe_field(w, header, extra_bytes, err));
-    snprintf(header->generating_software, sizeof header->generating_software, "Vernier " VN_VERSION);
+    snprintf(header->generating_software, sizeof header->generating_software,
+             "Vernier " VN_VERSION);
     if (laszip_preserve_generating_software(w->writer, 1) ||
-        laszip_open_writer(w->writer, output->temporary, strcasecmp(vn_extension(output->path), "laz") == 0))
+        laszip_open_writer(w->writer, output->temporary,
+                           strcasecmp(vn_extension(output->path), "laz") == 0))
         return fail_laszip(w, w->writer, err);
     w->open = true;
-    return laszip_get_point_pointer(w->writer, (laszip_point_struct **)&w->to) ? fail_laszip(w, w->writer, err)
-                                                                             : VN_OK;
+    return laszip_get_point_pointer(w->writer, (laszip_point_struct **)&w->to)
+               ? fail_laszip(w, w->writer, err)
+               : VN_OK;
 }
 
-vn_status vn_las_writer_add(vn_las_writer *w, bool kept, const vn_model_data *scan, vn_vec3 point,
-                            uint8_t class, double deviation, vn_error *err)
+vn_status vn_las_writer_add(vn_las_writer *w, bool kept, vn_vec3 point, uint8_t class,
+                            double deviation, vn_error *err)
 {
     laszip_point_struct *from = w->from, *to = w->to;
     if (from && laszip_read_point(w->reader))
@@ -136,13 +146,14 @@ vn_status vn_las_writer_add(vn_las_writer *w, bool kept, const vn_model_data *sc
         if (from->num_extra_bytes)
             memcpy(to->extra_bytes, from->extra_bytes, (size_t)from->num_extra_bytes);
     } else {
-        vn_vec3 steps = vn_scale(vn_model_relative(scan, point, &w->origin).offset, 1 / NEW_SCALE);
+        vn_vec3 steps = vn_transform(&w->to_steps, vn_sub(point, w->about));
         if (!vn_within(steps, INT32_MAX))
             return vn_fail(err, VN_OUT_OF_RANGE,
-                           "%s: LAS in steps of 0.1 mm spans 214 km: write CSV instead", w->output->path);
-        to->X = (laszip_I32)lround(steps.x);
-        to->Y = (laszip_I32)lround(steps.y);
-        to->Z = (laszip_I32)lround(steps.z);
+                           "%s: LAS in steps of 0.1 mm spans 214 km: write CSV instead",
+                           w->output->path);
+        to->X = (laszip_I32)lrint(steps.x);
+        to->Y = (laszip_I32)lrint(steps.y);
+        to->Z = (laszip_I32)lrint(steps.z);
         to->classification = class & 31U;
         to->return_number = to->number_of_returns = 1;
     }
@@ -176,10 +187,11 @@ static bool copy_extended_records(FILE *from, FILE *to)
     for (uint32_t i = 0; i < vn_u32_at(header + 243); i++) {
         if (fread(head, sizeof head, 1, from) != 1)
             return false;
-        bool index = strncmp((char *)head + 2, "copc", 16) == 0;
+        bool index = strncmp((char *)head + 2, "copc", sizeof "copc") == 0;
         places[0] = vn_u16_at(head + 18) == UINT16_MAX ? (uint64_t)ftello(to) : places[0];
         if (index ? fseeko(from, (off_t)vn_u64_at(head + 20), SEEK_CUR) != 0
-                  : fwrite(head, sizeof head, 1, to) != 1 || !copy_bytes(from, to, vn_u64_at(head + 20)))
+                  : fwrite(head, sizeof head, 1, to) != 1 ||
+                        !copy_bytes(from, to, vn_u64_at(head + 20)))
             return false;
         count += !index;
     }

@@ -12,16 +12,17 @@ typedef struct {
     size_t field_at;       /* in the extra bytes */
     uint64_t count;
     bool open;
-    vn_pos origin; /* of a new file's integers */
+    vn_vec3 about;      /* the scan's first point */
+    vn_affine to_steps; /* from there to a new file's integers */
 } vn_las_writer;
 
 /* A LAS `scan` is copied, record by record. For any other, `first` is a point of it. Close the
    writer on failure too. */
-vn_status vn_las_writer_open(vn_las_writer *writer, const vn_output *output, const vn_model_data *scan,
-                             vn_vec3 first, vn_error *err);
+vn_status vn_las_writer_open(vn_las_writer *writer, const vn_output *output,
+                             const vn_model_data *scan, vn_vec3 first, vn_error *err);
 /* One call for each point of the scan. With `kept` false it is passed over. */
-vn_status vn_las_writer_add(vn_las_writer *writer, bool kept, const vn_model_data *scan, vn_vec3 point,
-                            uint8_t class, double deviation, vn_error *err);
+vn_status vn_las_writer_add(vn_las_writer *writer, bool kept, vn_vec3 point, uint8_t class,
+                            double deviation, vn_error *err);
 /* Finishes the file if `status` is VN_OK. */
 vn_status vn_las_writer_close(vn_las_writer *writer, const vn_model_data *scan, vn_status status,
                               vn_error *err);

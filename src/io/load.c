@@ -94,7 +94,7 @@ static vn_status find_format(const char *path, const format **found, vn_error *e
 }
 
 static vn_status fill_model(vn_model_data *model, const char *path, const vn_load_options *options,
- const vn_point_sink *sink, vn_error *err)
+                            const vn_point_sink *sink, vn_error *err)
 {
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path,
                *extension = vn_extension(name);
@@ -108,8 +108,10 @@ static vn_status fill_model(vn_model_data *model, const char *path, const vn_loa
     model->position = options->translate;
     const format *found;
     VN_TRY(find_format(path, &found, err));
-    VN_TRY(found->stream && (sink || !found->read) ? found->stream(model, options, sink, err) : found->read(model, options, err));
-    return model->parts.count || sink ? VN_OK : vn_model_warn(model, err, "it holds nothing to draw");
+    VN_TRY(found->stream && (sink || !found->read) ? found->stream(model, options, sink, err)
+                                                   : found->read(model, options, err));
+    return model->parts.count || sink ? VN_OK
+                                      : vn_model_warn(model, err, "it holds nothing to draw");
 }
 
 vn_status vn_read_model(const vn_host *host, const char *path, const vn_load_options *options,

@@ -82,8 +82,7 @@ static vn_status read_property(ply *p, char *rest, vn_error *err)
     return vn_push(p->mem, &p->properties, added) ? VN_OK : vn_fail_memory(err);
 }
 
-static vn_status read_header_line(ply *p, const char *keyword, char *rest,
-                                  vn_error *err)
+static vn_status read_header_line(ply *p, const char *keyword, char *rest, vn_error *err)
 {
     if (strcasecmp(keyword, "property") == 0)
         return read_property(p, rest, err);
@@ -119,7 +118,8 @@ static vn_status read_header(ply *p, vn_error *err)
     for (size_t line = 2; (text = vn_next_line(&at)); line++) {
         char *data = text + strlen(text) + 1, *keyword = vn_next_word(&text);
         if (strcasecmp(keyword, "end_header") == 0) {
-            p->window.at = crlf || data > at ? at : data; /* binary data may start with a line feed */
+            p->window.at =
+                crlf || data > at ? at : data; /* binary data may start with a line feed */
             return VN_OK;
         }
         vn_status status = read_header_line(p, keyword, text, err);
@@ -245,6 +245,23 @@ static vn_status stream_vertex(ply *p, const element *e, size_t record, const do
     return p->sink->take(p->sink->context, &round, err);
 }
 
+/* Where little-endian vertices hold nothing but fixed-size values, the bytes in one; or else 0. */
+static size_t plain_layout(const ply *p, const element *e, size_t offsets[3], vn_scalar types[3])
+{
+    size_t size = 0;
+    for (size_t i = 0; i < e->property_count; i++) {
+        const property *known = &p->properties.items[e->first_property + i];
+        if (known->list || p->ascii || p->big_endian)
+            return 0;
+        if (known->role <= Z) {
+            offsets[known->role] = size;
+            types[known->role] = known->type;
+        }
+        size += vn_scalar_size(known->type);
+    }
+    return size;
+}
+
 static vn_status read_element(ply *p, const element *e, const vn_progress *progress, vn_error *err)
 {
     bool vertices = strcasecmp(e->name, "vertex") == 0 && !p->built.positions.count;
@@ -253,14 +270,25 @@ static vn_status read_element(ply *p, const element *e, const vn_progress *progr
         return vn_fail(err, VN_BAD_FILE, "its vertices lack one of the properties x, y and z");
     if (!vertices && !faces && !edges && e->count)
         VN_TRY(vn_model_warn(p->model, err, "skipped %zu '%.40s' elements", e->count, e->name));
+    size_t offsets[3] = {0};
+    vn_scalar types[3] = {0};
+    size_t size = vertices && p->sink ? plain_layout(p, e, offsets, types) : 0;
     for (size_t record = 0; e->property_count && record < e->count; record++) {
+        if (size && record % 65536 && size <= (size_t)(p->window.end - p->window.at)) {
+            vn_vec3 point;
+            for (int axis = 0; axis < 3; axis++)
+                point.at[axis] = vn_scalar_at(types[axis], p->window.at + offsets[axis]);
+            p->window.at += size;
+            VN_TRY(stream_vertex(p, e, record, point.at, err));
+            continue;
+        }
         double values[ROLE_COUNT + 1] = {[FROM] = -1, [TO] = -1};
         VN_TRY(read_record(p, e, record, values, err));
         if (vertices && p->sink)
             VN_TRY(stream_vertex(p, e, record, values, err));
         else if (vertices ? !add_vertex(p, e->roles, values)
-            : faces  ? !add_face(p, record)
-                     : edges && !add_edge(p, record, values))
+                 : faces  ? !add_face(p, record)
+                          : edges && !add_edge(p, record, values))
             return vn_fail_memory(err);
         if (record % 65536 == 0)
             VN_TRY(vn_report(progress, (double)record / (double)e->count, err));
@@ -311,9 +339,13 @@ static vn_status read_ply(ply *p, const vn_load_options *options, vn_error *err)
     return vn_model_attach(p->model, object, &shape, err);
 }
 
-vn_status vn_stream_ply(vn_model_data *model, const vn_load_options *options, const vn_point_sink *sink, vn_error *err)
+vn_status vn_stream_ply(vn_model_data *model, const vn_load_options *options,
+                        const vn_point_sink *sink, vn_error *err)
 {
-    ply p = {.model = model, .mem = &model->host.mem, .sink = sink, .axes = vn_declared_axes(model, options)};
+    ply p = {.model = model,
+             .mem = &model->host.mem,
+             .sink = sink,
+             .axes = vn_declared_axes(model, options)};
     model->format = "ply";
     vn_status status = read_ply(&p, options, err);
     vn_window_close(&p.window);

@@ -50,7 +50,8 @@ static vn_status write_entity(void *user, const vn_section_curve *curve)
     for (const vn_pos *point = curve->points; point < curve->points + curve->count; point++) {
         start_entity(d, curve->loose ? "POINT" : "VERTEX", name);
         fprintf(d->stream, "10\n%s\n20\n%s\n30\n%s\n%s", FIXED_TEXT(point->axis[0]),
-                FIXED_TEXT(point->axis[1]), FIXED_TEXT(point->axis[2]), curve->loose ? "" : "70\n32\n");
+                FIXED_TEXT(point->axis[1]), FIXED_TEXT(point->axis[2]),
+                curve->loose ? "" : "70\n32\n");
     }
     if (!curve->loose)
         start_entity(d, "SEQEND", name);
@@ -107,8 +108,9 @@ static vn_status write_path(void *user, const vn_section_curve *curve)
         write_xml_text(d->stream, name_of(d, curve->object));
         fputs("</text>\n", d->stream);
     }
-    fprintf(d->stream, "<path stroke=\"%s\" stroke-width=\"%s\" fill=\"%s\" fill-opacity=\".12\" d=\"",
-            color, curve->loose ? "3" : "1.5", curve->closed ? color : "none");
+    fprintf(d->stream,
+            "<path stroke=\"%s\" stroke-width=\"%s\" fill=\"%s\" fill-opacity=\".12\" d=\"", color,
+            curve->loose ? "3" : "1.5", curve->closed ? color : "none");
     for (size_t i = 0; i < curve->count; i++) {
         vn_vec3 at = on_paper(d, in_plane(d, &curve->points[i]));
         fprintf(d->stream, "%c%s %s%s", i && !curve->loose ? 'L' : 'M', vn_decimal(at.x, 4).text,
@@ -116,8 +118,8 @@ static vn_status write_path(void *user, const vn_section_curve *curve)
     }
     fprintf(d->stream, "%s\" data-points=\"", curve->closed ? "Z" : "");
     for (const vn_pos *point = curve->points; point < curve->points + curve->count; point++)
-        fprintf(d->stream, "%s%s,%s,%s", point == curve->points ? "" : " ", FIXED_TEXT(point->axis[0]),
-                FIXED_TEXT(point->axis[1]), FIXED_TEXT(point->axis[2]));
+        fprintf(d->stream, "%s%s,%s,%s", point == curve->points ? "" : " ",
+                FIXED_TEXT(point->axis[0]), FIXED_TEXT(point->axis[1]), FIXED_TEXT(point->axis[2]));
     fputs("\"><title>", d->stream);
     write_xml_text(d->stream, name_of(d, curve->object));
     fputs("</title></path>\n", d->stream);
@@ -150,7 +152,8 @@ static const char *write_axis(const drawing *d, int axis, double step)
                 "text-anchor=\"%s\">%s</text>\n",
                 vn_decimal(from.x, 2).text, vn_decimal(from.y, 2).text, vn_decimal(to.x, 2).text,
                 vn_decimal(to.y, 2).text, from.x - (axis ? 8 : 0), from.y + (axis ? 4 : 20),
-                axis ? "end" : "middle", vn_decimal((first + i) * step * sense, vn_decimals_of(step)).text);
+                axis ? "end" : "middle",
+                vn_decimal((first + i) * step * sense, vn_decimals_of(step)).text);
     }
     return name;
 }
@@ -165,20 +168,24 @@ static vn_status write_svg(drawing *d, const vn_section *plane, double thickness
     if (vn_box_is_empty(d->box))
         vn_box_add(&d->box, vn_splat(0));
     double longest = vn_max(vn_largest(vn_box_size(d->box)), 0.01);
-    d->box = (vn_box){vn_sub(d->box.min, vn_splat(longest / 25)), vn_add(d->box.max, vn_splat(longest / 25))};
+    d->box = (vn_box){vn_sub(d->box.min, vn_splat(longest / 25)),
+                      vn_add(d->box.max, vn_splat(longest / 25))};
     d->scale = SIDE / longest;
     double right_edge = on_paper(d, d->box.max).x, bottom = on_paper(d, d->box.min).y;
-    fprintf(d->stream,
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 %.0f %.0f\" font-family=\"sans-serif\" "
-            "font-size=\"13\" fill=\"#30353c\" stroke-linecap=\"round\" stroke-linejoin=\"round\">\n"
-            "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n"
-            "<text x=\"%d\" y=\"32\" font-size=\"16\">Section through %s, %s, %s</text>\n",
-            vn_max(right_edge + MARGIN / 2.0, 720), bottom + 70 + LINE_HEIGHT * LISTED, MARGIN,
-            FIXED_TEXT(d->origin.axis[0]), FIXED_TEXT(d->origin.axis[1]), FIXED_TEXT(d->origin.axis[2]));
+    fprintf(
+        d->stream,
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 %.0f %.0f\" "
+        "font-family=\"sans-serif\" "
+        "font-size=\"13\" fill=\"#30353c\" stroke-linecap=\"round\" stroke-linejoin=\"round\">\n"
+        "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n"
+        "<text x=\"%d\" y=\"32\" font-size=\"16\">Section through %s, %s, %s</text>\n",
+        vn_max(right_edge + MARGIN / 2.0, 720), bottom + 70 + LINE_HEIGHT * LISTED, MARGIN,
+        FIXED_TEXT(d->origin.axis[0]), FIXED_TEXT(d->origin.axis[1]),
+        FIXED_TEXT(d->origin.axis[2]));
     const char *across = write_axis(d, 0, vn_round_up_nicely(longest / 12)),
                *upward = write_axis(d, 1, vn_round_up_nicely(longest / 40));
-    fprintf(d->stream, "<text x=\"%d\" y=\"%.0f\">Metres at one scale: %s across, %s up</text>\n", MARGIN,
-            bottom + 46, across, upward);
+    fprintf(d->stream, "<text x=\"%d\" y=\"%.0f\">Metres at one scale: %s across, %s up</text>\n",
+            MARGIN, bottom + 46, across, upward);
     VN_TRY(vn_scene_visit_section(d->scene, plane, thickness, write_path, d, err));
     fputs("</svg>\n", d->stream);
     return VN_OK;
@@ -186,7 +193,8 @@ static vn_status write_svg(drawing *d, const vn_section *plane, double thickness
 
 static vn_status write_dxf(drawing *d, const vn_section *plane, double thickness, vn_error *err)
 {
-    fputs("0\nSECTION\n2\nHEADER\n9\n$ACADVER\n1\nAC1009\n0\nENDSEC\n0\nSECTION\n2\nENTITIES\n", d->stream);
+    fputs("0\nSECTION\n2\nHEADER\n9\n$ACADVER\n1\nAC1009\n0\nENDSEC\n0\nSECTION\n2\nENTITIES\n",
+          d->stream);
     VN_TRY(vn_scene_visit_section(d->scene, plane, thickness, write_entity, d, err));
     fputs("0\nENDSEC\n0\nEOF\n", d->stream);
     return VN_OK;

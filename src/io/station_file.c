@@ -15,7 +15,8 @@ static vn_status write_row(void *user, const vn_point_info *point)
 {
     const listing *l = user;
     vn_station found = {.struct_size = sizeof found};
-    vn_status status = vn_alignment_locate(l->scene, l->alignment, &point->position, &found, l->err);
+    vn_status status =
+        vn_alignment_locate(l->scene, l->alignment, &point->position, &found, l->err);
     if (status == VN_UNSUPPORTED)
         found.station = found.offset = found.height_error = NAN;
     else

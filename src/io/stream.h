@@ -8,7 +8,7 @@ enum { VN_ROUND_POINTS = 1 << 19 };
 
 typedef struct {
     const vn_model_data *model; /* whose coordinates they are */
-    vn_vec3 *points;            /* the sink may overwrite them */
+    const vn_vec3 *points;
     const uint8_t *classes, *withheld; /* NULL where the source has none */
     size_t count;
 } vn_point_round;

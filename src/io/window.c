@@ -28,11 +28,13 @@ vn_status vn_window_refill(vn_window *window, vn_error *err)
     return VN_OK;
 }
 
-vn_status vn_window_open(const vn_allocator *mem, const char *path, vn_window *window, vn_error *err)
+vn_status vn_window_open(const vn_allocator *mem, const char *path, vn_window *window,
+                         vn_error *err)
 {
     *window = (vn_window){mem};
     VN_TRY(vn_open_input(path, &window->stream, &window->file_size, err));
-    if (!vn_new(mem, window->bytes, (window->file_size < WINDOW_BYTES ? window->file_size : WINDOW_BYTES) + 1))
+    if (!vn_new(mem, window->bytes,
+                (window->file_size < WINDOW_BYTES ? window->file_size : WINDOW_BYTES) + 1))
         return vn_fail_memory(err);
     window->at = window->end = window->bytes;
     VN_TRY(vn_window_refill(window, err));
@@ -43,7 +45,8 @@ vn_status vn_window_open(const vn_allocator *mem, const char *path, vn_window *w
     vn_file file;
     vn_window_close(window);
     VN_TRY(vn_read_text(mem, path, &file, err));
-    *window = (vn_window){mem, NULL, file.size, file.size, file.bytes, file.bytes, file.bytes + file.size};
+    *window = (vn_window){
+        mem, NULL, file.size, file.size, file.bytes, file.bytes, file.bytes + file.size};
     return VN_OK;
 }
 
@@ -61,9 +64,11 @@ vn_status vn_window_line(vn_window *window, char **line, vn_error *err)
     size_t offset = window->bytes_read - (size_t)(window->end - stop);
     if (!*stop && stop < window->end)
         return vn_fail(err, VN_BAD_FILE,
-                       "byte %zu is zero: this is not text, or is UTF-16 without a byte-order mark", offset);
+                       "byte %zu is zero: this is not text, or is UTF-16 without a byte-order mark",
+                       offset);
     if (stop - window->at >= VN_WINDOW_AHEAD - 2)
-        return vn_fail(err, VN_OUT_OF_RANGE, "the line before byte %zu is past the limit of 1 MiB", offset);
+        return vn_fail(err, VN_OUT_OF_RANGE, "the line before byte %zu is past the limit of 1 MiB",
+                       offset);
     *line = vn_next_line(&window->at);
     return VN_OK;
 }

@@ -14,15 +14,17 @@ typedef struct {
 } vn_window;
 
 /* Steps over a byte-order mark. UTF-16 is read whole, as UTF-8. Close it on failure too. */
-vn_status vn_window_open(const vn_allocator *mem, const char *path, vn_window *window, vn_error *err);
+vn_status vn_window_open(const vn_allocator *mem, const char *path, vn_window *window,
+                         vn_error *err);
 void vn_window_close(vn_window *window);
 vn_status vn_window_refill(vn_window *window, vn_error *err);
 
 /* Leaves VN_WINDOW_AHEAD bytes after `at`, or else all the rest. Older pointers become stale. */
 static inline vn_status vn_window_advance(vn_window *window, vn_error *err)
 {
-    return window->stream && window->end - window->at < VN_WINDOW_AHEAD ? vn_window_refill(window, err)
-                                                                        : VN_OK;
+    return window->stream && window->end - window->at < VN_WINDOW_AHEAD
+               ? vn_window_refill(window, err)
+               : VN_OK;
 }
 
 /* Cuts off the next line, or gives NULL at the end. It lasts until the next call. */

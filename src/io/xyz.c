@@ -261,7 +261,8 @@ static bool add_row(table *t, const row *r, uint32_t element, size_t line, vn_ma
             name, sizeof name, "%.*s",
             (int)vn_min((double)(r->cells[name_column].end - r->cells[name_column].start), 255),
             r->cells[name_column].start);
-    if (t->column_of[CLASS] >= 0 && !vn_push(mem, &t->classes, (uint8_t)vn_clamp(values[CLASS], 0, 255)))
+    if (t->column_of[CLASS] >= 0 &&
+        !vn_push(mem, &t->classes, (uint8_t)vn_clamp(values[CLASS], 0, 255)))
         return false;
     if (t->sink)
         return vn_push(mem, &t->built.positions, vn_apply(axes, vn_load(values)));
@@ -271,8 +272,7 @@ static bool add_row(table *t, const row *r, uint32_t element, size_t line, vn_ma
            (t->column_of[NAME] < 0 || vn_push_text(mem, &t->built.names, name)) &&
            (t->column_of[RED] < 0 || t->column_of[GREEN] < 0 || t->column_of[BLUE] < 0 ||
             vn_append(mem, &t->colors, rgb, 3)) &&
-           (t->column_of[INTENSITY] < 0 ||
-            vn_push(mem, &t->intensities, (float)values[INTENSITY]));
+           (t->column_of[INTENSITY] < 0 || vn_push(mem, &t->intensities, (float)values[INTENSITY]));
 }
 
 static bool is_blank(const char *line)
@@ -287,15 +287,16 @@ static bool is_comment(const char *line)
 }
 
 /* Steps over titles and the header, settles the columns, and returns the first row of data. */
-static vn_status find_data(table *t, const char *given, char **first, size_t *line,
-                           vn_error *err)
+static vn_status find_data(table *t, const char *given, char **first, size_t *line, vn_error *err)
 {
     bool named = false;
     vn_skipped titles = {0};
     for (*line = 1;; ++*line) {
         VN_TRY(vn_window_line(&t->window, first, err));
         if (!*first)
-            return vn_fail(err, VN_BAD_FILE, "no line has three numbers between spaces, tabs, commas or semicolons; a number must not have thousands separators");
+            return vn_fail(err, VN_BAD_FILE,
+                           "no line has three numbers between spaces, tabs, commas or semicolons; "
+                           "a number must not have thousands separators");
         if (!is_comment(*first) && (t->separator = find_separator(*first))) {
             row r = split(*first, t->separator);
             bool fits = true;
@@ -405,7 +406,8 @@ static vn_status read_table(table *t, const vn_load_options *options, vn_error *
     return vn_fail_memory(err);
 }
 
-vn_status vn_stream_xyz(vn_model_data *model, const vn_load_options *options, const vn_point_sink *sink, vn_error *err)
+vn_status vn_stream_xyz(vn_model_data *model, const vn_load_options *options,
+                        const vn_point_sink *sink, vn_error *err)
 {
     const vn_allocator *mem = &model->host.mem;
     model->format = "xyz";

@@ -40,7 +40,8 @@ vn_status vn_deviation_create(vn_scene *scene, const vn_deviation_options *optio
         return vn_fail(err, VN_BAD_ARGUMENT,
                        "the mode is unknown, or a distance is negative or not a number");
     given.tolerance = given.tolerance > 0 ? given.tolerance : 0.02;
-    given.max_distance = vn_min(given.max_distance > 0 ? given.max_distance : INFINITY, VN_WORLD_LIMIT);
+    given.max_distance =
+        vn_min(given.max_distance > 0 ? given.max_distance : INFINITY, VN_WORLD_LIMIT);
     vn_deviation *d;
     if (!vn_new(&scene->host.mem, d, 1))
         return vn_fail_memory(err);
@@ -108,18 +109,35 @@ typedef struct {
     size_t count;
 } round_job;
 
+/* A search that starts with a tight bound goes straight down the tree. `guess` follows the recent
+   distances, and where it proves too small the search is made again. */
+static vn_nearest nearest_to(const vn_deviation *d, vn_vec3 point, double *guess)
+{
+    vn_nearest found =
+        vn_surface_nearest(&d->surface, point, vn_min(*guess, d->options.max_distance));
+    if (found.face == VN_NONE && *guess < d->options.max_distance)
+        found = vn_surface_nearest(&d->surface, point, d->options.max_distance);
+    *guess = found.face == VN_NONE
+                 ? INFINITY
+                 : vn_max(1.5 * fabs(found.distance), *guess < INFINITY ? *guess * 0.9 : 0);
+    return found;
+}
+
 static vn_status measure_task(void *context, size_t task, unsigned worker, vn_error *err)
 {
     enum { AHEAD = 8 };
     const round_job *job = context;
     vn_deviation *d = job->deviation;
+    if (task-- == 0)
+        return d->meanwhile ? d->meanwhile(d->meanwhile_context, err) : VN_OK;
+    double guess = INFINITY;
     for (size_t i = task * TASK_POINTS; i < vn_block_end(task, TASK_POINTS, job->count); i++) {
         __builtin_prefetch(&d->positions[d->order[i + AHEAD < job->count ? i + AHEAD : i]]);
         vn_vec3 point = d->positions[d->order[i]];
-        vn_nearest found =
-            !vn_within(point, 4 * VN_WORLD_LIMIT)     ? (vn_nearest){NAN, VN_NONE}
-            : d->options.mode == VN_DEVIATION_NEAREST ? vn_surface_nearest(&d->surface, point, d->options.max_distance)
-                : vn_surface_vertical(&d->surface, point, d->options.max_distance);
+        vn_nearest found = !vn_within(point, 4 * VN_WORLD_LIMIT) ? (vn_nearest){NAN, VN_NONE}
+                           : d->options.mode == VN_DEVIATION_NEAREST
+                               ? nearest_to(d, point, &guess)
+                               : vn_surface_vertical(&d->surface, point, d->options.max_distance);
         if (found.face != VN_NONE) /* the tally wants only its object */
             found.face = d->surface.faces.items[found.face].object;
         d->found[d->order[i]] = found;
@@ -140,7 +158,8 @@ static bool keep(vn_deviation *d, vn_vec3 position, double deviation)
         d->kept.count = count;
     }
     return lot > d->kept_lots || !vn_within(position, VN_WORLD_LIMIT) ||
-           vn_push(&d->surface.host.mem, &d->kept, (vn_kept_point){position, (float)deviation, lot});
+           vn_push(&d->surface.host.mem, &d->kept,
+                   (vn_kept_point){position, (float)deviation, lot});
 }
 
 static vn_status count_round(vn_deviation *d, size_t count, double *deviations, vn_object *objects,
@@ -150,7 +169,8 @@ static vn_status count_round(vn_deviation *d, size_t count, double *deviations, 
         vn_nearest found = d->found[i];
         bool matched = found.face != VN_NONE;
         d->unmatched += !matched;
-        if ((matched && !vn_tally_add(&d->surface.host.mem, &d->tally, found.face, found.distance)) ||
+        if ((matched &&
+             !vn_tally_add(&d->surface.host.mem, &d->tally, found.face, found.distance)) ||
             (d->options.kept_points && !keep(d, d->positions[i], found.distance)))
             return vn_fail_memory(err);
         if (deviations)
@@ -175,7 +195,7 @@ vn_status vn_deviation_add_model_points(vn_deviation *d, const vn_model_data *mo
         for (size_t i = 0; i < job.count; i++)
             d->positions[i] = vn_transform(&to_origin, vn_sub(points[first + i], about));
         sort_round(d, job.count);
-        VN_TRY(vn_parallel(&d->surface.host, vn_divide_up(job.count, TASK_POINTS), measure_task,
+        VN_TRY(vn_parallel(&d->surface.host, 1 + vn_divide_up(job.count, TASK_POINTS), measure_task,
                            &job, NULL, err));
         VN_TRY(count_round(d, job.count, deviations ? deviations + first : NULL,
                            objects ? objects + first : NULL, err));
@@ -191,7 +211,8 @@ vn_status vn_deviation_add_points(vn_deviation *deviation, const vn_pos *origin,
     for (size_t i = 0; i < count; i++)
         if (!vn_within(vn_load(xyz + 3 * i), VN_WORLD_LIMIT))
             return vn_fail(err, VN_OUT_OF_RANGE, "point %zu is not finite or is past 1e9 m", i);
-    vn_model_data placement = {.position = origin ? *origin : (vn_pos){0}, .rotation = vn_identity()};
+    vn_model_data placement = {.position = origin ? *origin : (vn_pos){0},
+                               .rotation = vn_identity()};
     if (!vn_within(vn_pos_metres(&placement.position), VN_PLACEMENT_LIMIT))
         return vn_fail(err, VN_OUT_OF_RANGE, "the origin is past the limit of 3.9e28 m");
     return vn_deviation_add_model_points(deviation, &placement, (const vn_vec3 *)xyz, count,

@@ -19,6 +19,9 @@ struct vn_deviation {
     uint64_t unmatched, left_out, seen;
     VN_ARRAY(vn_kept_point) kept;
     uint32_t kept_lots;
+    /* If set, one worker calls it during each round, so that writing overlaps measuring. */
+    vn_status (*meanwhile)(void *context, vn_error *err);
+    void *meanwhile_context;
     /* One round of points. */
     vn_vec3 *positions;
     vn_nearest *found;
@@ -27,9 +30,8 @@ struct vn_deviation {
 
 /* vn_deviation_add_points for points of a model, which need not be in the scene. */
 VN_SHARED vn_status vn_deviation_add_model_points(vn_deviation *deviation,
-                                                  const vn_model_data *model,
-                                                  const vn_vec3 *points, size_t count,
-                                                  double *deviations, vn_object *objects,
-                                                  vn_error *err);
+                                                  const vn_model_data *model, const vn_vec3 *points,
+                                                  size_t count, double *deviations,
+                                                  vn_object *objects, vn_error *err);
 
 #endif

@@ -41,7 +41,8 @@ static vn_status fill_map(const vn_deviation *d, double range, vn_model_data *mo
     VN_TRY(vn_model_add_object(model, model->name, &object, err));
     if (d->kept.count <= FEW_POINTS)
         return add_markers(d, range, model, err);
-    vn_shape shape = {.primitive = VN_POINTS, .count = d->kept.count, .vertex_count = d->kept.count};
+    vn_shape shape = {
+        .primitive = VN_POINTS, .count = d->kept.count, .vertex_count = d->kept.count};
     if (!vn_new(mem, shape.positions, shape.count) || !vn_new(mem, shape.colors, shape.count)) {
         vn_shape_free(mem, &shape);
         return vn_fail_memory(err);
@@ -68,7 +69,8 @@ vn_status vn_deviation_add_heat_map(vn_deviation *deviation, double *range, vn_m
     vn_status status = model ? fill_map(deviation, *range, model, err) : vn_fail_memory(err);
     VN_TRY(vn_scene_adopt_built(deviation->scene, model, status, out, err));
     /* Half of a dense scan lies just under the reference, where it could not be seen. */
-    for (size_t i = 0; deviation->kept.count > FEW_POINTS && i < deviation->surface.objects.count; i++)
+    for (size_t i = 0; deviation->kept.count > FEW_POINTS && i < deviation->surface.objects.count;
+         i++)
         vn_object_set_visible(deviation->scene, deviation->surface.objects.items[i].handle, false,
                               NULL);
     return VN_OK;

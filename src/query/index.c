@@ -41,7 +41,9 @@ vn_status vn_model_index(vn_model_data *model, vn_index **out, vn_error *err)
     model->cache = NULL;
     if (!vn_new(&model->host.mem, index, 1))
         return vn_fail_memory(err);
-    *index = (vn_index){{free_index}, model->host.mem, model->geometry_revision,
+    *index = (vn_index){{free_index},
+                        model->host.mem,
+                        model->geometry_revision,
                         .shape_count = model->shapes.count};
     for (size_t i = 0; i < model->shapes.count; i++) {
         const vn_shape *shape = &model->shapes.items[i];

@@ -1,7 +1,7 @@
 /* Measuring polylines, and showing the result. */
+#include "query/measure.h"
 #include "base/color.h"
 #include "base/number.h"
-#include "query/measure.h"
 #include "scene/geometry.h"
 #include "scene/scene.h"
 

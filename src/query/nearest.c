@@ -19,9 +19,9 @@ static vn_vec3 pseudonormal(const vn_surface *s, uint32_t face, unsigned spanned
         vn_face_corners(s, s->fans[i], s->vertices.items[hub], corners);
         int at = other[0] == hub ? 0 : other[1] == hub ? 1 : 2;
         vn_vec3 normal = vn_cross(corners[(at + 1) % 3], corners[(at + 2) % 3]);
-        double weight =
-            hub == rim ? atan2(vn_length(normal), vn_dot(corners[(at + 1) % 3], corners[(at + 2) % 3]))
-                       : 1;
+        double weight = hub == rim ? atan2(vn_length(normal),
+                                           vn_dot(corners[(at + 1) % 3], corners[(at + 2) % 3]))
+                                   : 1;
         sum = vn_along(sum, vn_unit(normal), weight);
     }
     return sum;
@@ -52,7 +52,8 @@ vn_nearest vn_surface_nearest(const vn_surface *surface, vn_vec3 point, double l
             if (gap_squared(corners) > best.squared * (1 + 1e-9))
                 continue;
             vn_closest found = vn_closest_on_triangle(corners);
-            if (found.squared < best.squared || (found.squared == best.squared && face < best_face)) {
+            if (found.squared < best.squared ||
+                (found.squared == best.squared && face < best_face)) {
                 best = found;
                 best_face = face;
             }

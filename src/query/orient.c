@@ -154,7 +154,8 @@ static void turn_sheets(const orienting *o, uint32_t *largest)
     const sheet *sheets = o->sheets.items;
     for (uint32_t i = 0; i < o->sheets.count; i++) {
         uint32_t *known = &largest[sheets[i].object];
-        if (sheets[i].solid && (!*known || fabs(sheets[i].volume) > fabs(sheets[*known - 1].volume)))
+        if (sheets[i].solid &&
+            (!*known || fabs(sheets[i].volume) > fabs(sheets[*known - 1].volume)))
             *known = i + 1;
     }
     for (size_t i = 0; i < o->sheets.count; i++) {

@@ -9,7 +9,7 @@ enum { VN_SHARED_CORNERS = 12 };
 /* Convex and counter-clockwise. */
 typedef struct {
     size_t count;
-    vn_vec3 at[VN_SHARED_CORNERS];  /* on the first triangle */
+    vn_vec3 at[VN_SHARED_CORNERS];   /* on the first triangle */
     double above[VN_SHARED_CORNERS]; /* the first one's height over the second */
 } vn_shared_polygon;
 

@@ -1,4 +1,5 @@
-/* The first thing along a ray. On screen, lines and points cover the pixels that they are drawn in. */
+/* The first thing along a ray. On screen, lines and points cover the pixels that they are drawn in.
+ */
 #include "base/color.h"
 #include "query/probe.h"
 #include "scene/chunks.h"
@@ -14,8 +15,9 @@ typedef struct {
 /* Of two at the same depth the earlier stays, whichever the tree gives first. */
 static void offer(search *s, const vn_candidate *c, double depth, vn_vec3 point)
 {
-    bool earlier = s->best.holder == c->holder &&
-                   (c->part != s->best.part ? c->part < s->best.part : c->primitive < s->best.primitive);
+    bool earlier =
+        s->best.holder == c->holder &&
+        (c->part != s->best.part ? c->part < s->best.part : c->primitive < s->best.primitive);
     if (depth < s->probe.end || (depth == s->probe.end && earlier)) {
         s->probe.end = depth;
         s->best = *c;
@@ -161,7 +163,8 @@ vn_status vn_scene_cast(vn_scene *scene, const vn_ray *ray, const vn_cast_option
     if (!vn_finite(direction) || vn_largest(direction) == 0)
         return vn_fail(err, VN_BAD_ARGUMENT, "the ray's direction is zero or not finite");
     if (!(given.radius >= 0 && given.radius <= VN_WORLD_LIMIT && given.max_distance >= 0))
-        return vn_fail(err, VN_BAD_ARGUMENT, "the radius or the distance is negative or not finite");
+        return vn_fail(err, VN_BAD_ARGUMENT,
+                       "the radius or the distance is negative or not finite");
     vn_vec3 right = vn_perpendicular(direction);
     vn_sight sight = {
         {ray->origin}, {{right, vn_cross(right, direction), direction}}, .pixel = given.radius};

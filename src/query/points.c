@@ -16,9 +16,9 @@ vn_status vn_model_visit_points(const vn_scene *scene, vn_model handle,
         for (size_t point = 0; shape->primitive == VN_POINTS && point < shape->count; point++) {
             vn_vec3 at = vn_transform(&part->transform, vn_shape_vertex(shape, point));
             vn_hit hit = vn_model_hit(model, model, part, point, at, &model->position);
-            VN_TRY(visit(user, &VN_INIT(vn_point_info, .position = hit.position,
-                                        .name = hit.element_name, .object = hit.object,
-                                        .element = hit.element)));
+            VN_TRY(visit(user,
+                         &VN_INIT(vn_point_info, .position = hit.position, .name = hit.element_name,
+                                  .object = hit.object, .element = hit.element)));
         }
     }
     return VN_OK;

@@ -58,8 +58,9 @@ static vn_status probe_chunk(vn_probe *probe, vn_candidate *candidate, const vn_
                              uint32_t chunk, vn_error *err)
 {
     const uint32_t *ends = index->order.ends.items;
-    candidate->spacing = vn_drawn_spacing(index->chunks[chunk].spacing, index->order.usual_spacing) *
-                         cbrt(fabs(vn_determinant(candidate->part->transform.linear)));
+    candidate->spacing =
+        vn_drawn_spacing(index->chunks[chunk].spacing, index->order.usual_spacing) *
+        cbrt(fabs(vn_determinant(candidate->part->transform.linear)));
     for (uint32_t i = chunk ? ends[chunk - 1] : 0; i < ends[chunk]; i++) {
         candidate->primitive = index->order.points[i];
         VN_TRY(probe->meet(probe, candidate, err));
@@ -70,7 +71,8 @@ static vn_status probe_chunk(vn_probe *probe, vn_candidate *candidate, const vn_
 static vn_status probe_part(vn_probe *probe, vn_index *index, vn_candidate candidate, vn_error *err)
 {
     const vn_shape *shape = candidate.shape;
-    double stretch, width = shape->primitive == VN_POINTS  ? vn_max(index->widest, probe->sight.point_size)
+    double stretch, width = shape->primitive == VN_POINTS
+                                ? vn_max(index->widest, probe->sight.point_size)
                             : shape->primitive == VN_LINES ? shape->material.pixels
                                                            : 0;
     vn_beam beam = beam_of(probe, width);
@@ -82,7 +84,8 @@ static vn_status probe_part(vn_probe *probe, vn_index *index, vn_candidate candi
     const vn_shape_index *indexed;
     VN_TRY(vn_shape_index_of(candidate.holder, index, candidate.part->shape, &indexed, err));
     vn_walk walk;
-    for (vn_walk_beam(&walk, &indexed->tree, beam); vn_walk_along(&walk, beam_end(probe) * stretch);) {
+    for (vn_walk_beam(&walk, &indexed->tree, beam);
+         vn_walk_along(&walk, beam_end(probe) * stretch);) {
         VN_EACH_IN_LEAF (place, walk) {
             uint32_t item = indexed->tree.items[place];
             candidate.primitive = item;
@@ -101,8 +104,8 @@ static vn_status probe_holder(vn_probe *probe, const vn_model_data *model, vn_mo
     vn_walk walk;
     vn_walk_beam(&walk, &index->parts,
                  beam_of(probe, probe->triangles_only ? 0
-                                : index->has_points   ? vn_max(index->widest, probe->sight.point_size)
-                                                      : index->widest));
+                                : index->has_points ? vn_max(index->widest, probe->sight.point_size)
+                                                    : index->widest));
     while (vn_walk_along(&walk, beam_end(probe))) {
         VN_EACH_IN_LEAF (place, walk) {
             const vn_part *part = &holder->parts.items[index->parts.items[place]];
@@ -137,8 +140,8 @@ static vn_status enter_model(const vn_scene *scene, const vn_model_data *model, 
                                                model->bounds.max.at[axis]));
         probe->axes.row[axis] = vn_unrotate(model->rotation, probe->sight.axes.row[axis]);
     }
-    probe->start = vn_unrotate(model->rotation,
-                               vn_scale(vn_model_relative(model, probe->about, &origin).offset, -1));
+    probe->start = vn_unrotate(
+        model->rotation, vn_scale(vn_model_relative(model, probe->about, &origin).offset, -1));
     probe->direction = vn_unrotate(model->rotation, direction);
     probe->cosine = vn_dot(direction, probe->sight.axes.row[2]);
     probe->start_depth = moved * probe->cosine;

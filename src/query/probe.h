@@ -11,7 +11,7 @@
 /* A ray, with the grid of pixels around it in which lines and points have their width. */
 typedef struct {
     vn_ray ray;
-    vn_mat3 axes;                   /* right, up and forward */
+    vn_mat3 axes;                  /* right, up and forward */
     double pixel, pixel_per_metre; /* a pixel's size at the origin, and its growth with depth */
     double near_depth;
     double x, y;       /* the ray's pixel coordinates */

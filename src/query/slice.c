@@ -31,9 +31,9 @@ static vn_status emit(slicing *s, bool closed, bool loose)
 {
     size_t count = s->points.count;
     s->points.count = 0;
-    return count ? s->visit(s->user, &VN_INIT(vn_section_curve, .object = s->object, .closed = closed,
-                                              .loose = loose, .points = s->points.items,
-                                              .count = count - closed))
+    return count ? s->visit(s->user, &VN_INIT(vn_section_curve, .object = s->object,
+                                              .closed = closed, .loose = loose,
+                                              .points = s->points.items, .count = count - closed))
                  : VN_OK;
 }
 
@@ -107,7 +107,8 @@ static vn_status chain(slicing *s, vn_error *err)
 static bool gather_loose(slicing *s, const vn_part *part)
 {
     const vn_shape *shape = vn_part_shape(s->model, part);
-    bool wanted = shape->primitive == VN_LINES || (shape->primitive == VN_POINTS && s->thickness > 0);
+    bool wanted =
+        shape->primitive == VN_LINES || (shape->primitive == VN_POINTS && s->thickness > 0);
     for (size_t i = 0; wanted && i < shape->count; i++) {
         vn_vec3 corners[3] = {0};
         bool line = vn_part_corners(s->model, part, i, corners) == 2;
@@ -129,7 +130,8 @@ static vn_status slice_model(slicing *s, vn_error *err)
         const vn_part *part = &model->parts.items[i];
         s->object.id = model->objects.items[part->object].id;
         if (vn_part_is_visible(model, part) &&
-            !(vn_slice_part(model, part, s->plane, s->about, &s->segments) && gather_loose(s, part)))
+            !(vn_slice_part(model, part, s->plane, s->about, &s->segments) &&
+              gather_loose(s, part)))
             return vn_fail_memory(err);
         if (i + 1 < model->parts.count && part[1].object == part->object)
             continue;

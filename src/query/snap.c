@@ -29,8 +29,9 @@ static bool consider(gathering *g, const vn_candidate *c, uint32_t kind, vn_vec3
 
 static bool consider_edge(gathering *g, const vn_candidate *c, vn_vec3 a, vn_vec3 b)
 {
-    double t = vn_segment_near_line(vn_splat(0), g->probe.direction, vn_probe_relative(&g->probe, a),
-                                    vn_probe_relative(&g->probe, b));
+    double t =
+        vn_segment_near_line(vn_splat(0), g->probe.direction, vn_probe_relative(&g->probe, a),
+                             vn_probe_relative(&g->probe, b));
     return consider(g, c, VN_SNAP_EDGE, vn_lerp(a, b, t));
 }
 
@@ -107,8 +108,7 @@ static uint32_t rank_of(const target *t)
 static int best_first(const void *a, const void *b)
 {
     const target *x = a, *y = b;
-    int orders[] = {VN_COMPARE(rank_of(x), rank_of(y)),
-                    VN_COMPARE(x->pixels, y->pixels),
+    int orders[] = {VN_COMPARE(rank_of(x), rank_of(y)), VN_COMPARE(x->pixels, y->pixels),
                     VN_COMPARE(x->depth, y->depth),
                     VN_COMPARE(x->source.model->id, y->source.model->id),
                     VN_COMPARE((uintptr_t)x->source.part, (uintptr_t)y->source.part)};
@@ -121,7 +121,8 @@ static int best_first(const void *a, const void *b)
 static vn_status is_in_sight(vn_scene *scene, const vn_eye_frame *frame, double point_size,
                              const target *t, bool *seen, vn_error *err)
 {
-    vn_vec3 at = vn_project(frame, vn_model_relative(t->source.model, t->point, &frame->eye).offset);
+    vn_vec3 at =
+        vn_project(frame, vn_model_relative(t->source.model, t->point, &frame->eye).offset);
     /* The faces that meet at the target must not hide it, even where the ray grazes them. */
     double slack = vn_pixel_size(frame, at.z) * 1e-3 + 1e-7;
     if (t->source.shape->primitive == VN_LINES)

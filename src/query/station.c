@@ -36,7 +36,8 @@ static vn_equation region_of(const route *r, size_t region)
 static double posted(const route *r, double internal, uint32_t *region)
 {
     *region = 0;
-    while (*region < r->line->equations.count && r->line->equations.items[*region].internal <= internal)
+    while (*region < r->line->equations.count &&
+           r->line->equations.items[*region].internal <= internal)
         ++*region;
     vn_equation equation = region_of(r, (*region)++);
     return equation.ahead + (internal - equation.internal) * equation.sense;
@@ -55,8 +56,8 @@ vn_status vn_alignment_get_info(const vn_scene *scene, vn_object alignment, vn_a
     return vn_sized_write(out, &info, sizeof info, err);
 }
 
-static vn_status internal_station(const route *r, double station, uint32_t *region, double *internal,
-                                  vn_error *err)
+static vn_status internal_station(const route *r, double station, uint32_t *region,
+                                  double *internal, vn_error *err)
 {
     uint32_t wanted = *region, regions = (uint32_t)r->line->equations.count + 1;
     *internal = NAN;
@@ -76,8 +77,9 @@ static vn_status internal_station(const route *r, double station, uint32_t *regi
     }
     if (!isnan(*internal))
         return VN_OK;
-    return vn_fail(err, VN_OUT_OF_RANGE, "'%.200s' has no station %s m%s: it runs from %s to %s m%s",
-                   r->name, vn_decimal(station, 3).text, wanted ? " in that region" : "",
+    return vn_fail(err, VN_OUT_OF_RANGE,
+                   "'%.200s' has no station %s m%s: it runs from %s to %s m%s", r->name,
+                   vn_decimal(station, 3).text, wanted ? " in that region" : "",
                    vn_decimal(posted(r, r->start, &regions), 3).text,
                    vn_decimal(posted(r, r->end, &regions), 3).text,
                    r->line->equations.count ? ", with station equations" : "");
@@ -94,7 +96,8 @@ static vn_status describe(const route *r, const vn_plan_element *element, double
                        r->name, element->unknown);
     double heading = vn_element_heading(element, along);
     vn_vec3 ahead = vn_vec(cos(heading), sin(heading), 0);
-    vn_vec3 away = vn_along(vn_element_offset(element, along), vn_vec(ahead.y, -ahead.x, 0), offset);
+    vn_vec3 away =
+        vn_along(vn_element_offset(element, along), vn_vec(ahead.y, -ahead.x, 0), offset);
     *height = vn_profile_height(r->line, element->station + along, &out->grade);
     away.z = isnan(*height) ? 0 : *height;
     out->offset = offset;
@@ -113,8 +116,9 @@ vn_status vn_alignment_position(const vn_scene *scene, vn_object alignment, doub
         return vn_fail(err, VN_BAD_ARGUMENT, "the station or the offset is not finite");
     VN_TRY(internal_station(&r, station, &region, &internal, err));
     const vn_plan_element *element = r.line->elements.items;
-    while (element != vn_last(&r.line->elements) &&
-           (element[1].station < internal || (element->unknown[0] && element[1].station == internal)))
+    while (
+        element != vn_last(&r.line->elements) &&
+        (element[1].station < internal || (element->unknown[0] && element[1].station == internal)))
         element++;
     vn_station found = {.station = station, .region = region, .height_error = NAN};
     VN_TRY(describe(&r, element, internal - element->station, offset, &found, &height, err));

@@ -37,7 +37,8 @@ static bool add_part(welder *w, const vn_model_data *model, const vn_part *part)
     const vn_shape *shape = vn_part_shape(model, part);
     vn_object handle = {model->objects.items[part->object].id};
     uint32_t *object = vn_map_slot(mem, &w->objects, handle.id);
-    if (object && *object == VN_NONE && vn_push(mem, &s->objects, (vn_surface_object){handle, true}))
+    if (object && *object == VN_NONE &&
+        vn_push(mem, &s->objects, (vn_surface_object){handle, true}))
         *object = (uint32_t)s->objects.count - 1;
     if (!object || *object == VN_NONE || !vn_reserve(mem, &w->places, shape->vertex_count))
         return false;
@@ -111,7 +112,8 @@ static vn_status flatten(welder *w, const source_array *sources, vn_error *err)
               vn_reserve(mem, &s->faces, faces);
     for (size_t i = 0; ok && i < sources->count; i++)
         ok = add_part(w, sources->items[i].model, sources->items[i].part);
-    if (ok && faces && !(vn_within(s->bounds.min, VN_WORLD_LIMIT) && vn_within(s->bounds.max, VN_WORLD_LIMIT)))
+    if (ok && faces &&
+        !(vn_within(s->bounds.min, VN_WORLD_LIMIT) && vn_within(s->bounds.max, VN_WORLD_LIMIT)))
         return vn_fail(err, VN_OUT_OF_RANGE, "the surfaces lie more than 1e9 m apart");
     return ok ? VN_OK : vn_fail_memory(err);
 }

@@ -10,8 +10,9 @@ static uint32_t bin_of(double deviation)
     double size = fabs(deviation);
     uint64_t bits;
     memcpy(&bits, &size, sizeof bits);
-    uint32_t bin = size < LINEAR_END ? (uint32_t)(size * 0x1p20)
-                                     : (uint32_t)(bits >> DROPPED_BITS) - 512 * (FIRST_EXPONENT - 1);
+    uint32_t bin = size < LINEAR_END
+                       ? (uint32_t)(size * 0x1p20)
+                       : (uint32_t)(bits >> DROPPED_BITS) - 512 * (FIRST_EXPONENT - 1);
     return bin << 1 | (deviation < 0);
 }
 
@@ -40,7 +41,8 @@ static uint64_t key_of(uint32_t object, uint32_t bin)
 
 bool vn_tally_add(const vn_allocator *mem, vn_tally *tally, uint32_t object, double deviation)
 {
-    uint32_t bin = bin_of(deviation), *place = vn_map_slot(mem, &tally->places, key_of(object, bin));
+    uint32_t bin = bin_of(deviation),
+             *place = vn_map_slot(mem, &tally->places, key_of(object, bin));
     if (place && *place == VN_NONE && vn_push(mem, &tally->bins, (vn_bin){object, bin})) {
         *place = (uint32_t)tally->bins.count - 1;
         tally->sorted = false;
@@ -138,9 +140,8 @@ vn_status vn_tally_statistics(const vn_allocator *mem, vn_tally *tally, uint32_t
     vn_sums sums = tally->sums[object == VN_NONE ? 0 : object];
     for (size_t i = 1; object == VN_NONE && i < tally->object_count; i++)
         join(&sums, &tally->sums[i]);
-    *out = (vn_deviation_statistics){.covered = sums.count > 0,
-                                     .count = sums.count,
-                                     .tolerance = tally->tolerance};
+    *out = (vn_deviation_statistics){
+        .covered = sums.count > 0, .count = sums.count, .tolerance = tally->tolerance};
     out->min = out->max = out->mean = out->rms = out->p95_abs = out->within_tolerance = NAN;
     if (!sums.count)
         return VN_OK;

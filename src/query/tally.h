@@ -13,7 +13,7 @@ enum { VN_SIZE_BINS = 512 * 44 };
 typedef struct {
     uint64_t count, within;
     double min, max;
-    vn_i128 sum;                         /* in 2^-32 m */
+    vn_i128 sum;                          /* in 2^-32 m */
     vn_u128 fine_squares, coarse_squares; /* in 2^-64 m2 below 1024 m, and in 2^-16 m2 from there */
 } vn_sums;
 

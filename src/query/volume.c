@@ -9,7 +9,7 @@
 #include <vernier/query.h>
 
 enum { TASK_FACES = 2048, RAMP_TEXELS = 256 };
-#define OVERLAP_WARNED 1e-9  /* of a surface's area */
+#define OVERLAP_WARNED 1e-9 /* of a surface's area */
 #define OVERLAP_REFUSED 1e-3
 
 typedef struct {
@@ -64,7 +64,8 @@ static bool map_polygon(const vn_allocator *mem, vn_shape_builder *map,
     for (uint32_t i = 0; ok && i < shared->count; i++)
         ok = vn_push(mem, &map->positions, vn_add(shared->at[i], about)) &&
              vn_append(mem, &map->uvs, ((float[]){(float)shared->above[i], 0.5F}), 2) &&
-             (i < 2 || vn_append(mem, &map->indices, ((uint32_t[]){first, first + i - 1, first + i}), 3));
+             (i < 2 ||
+              vn_append(mem, &map->indices, ((uint32_t[]){first, first + i - 1, first + i}), 3));
     return ok;
 }
 
@@ -72,8 +73,8 @@ static vn_status overlay_task(void *context, size_t task, unsigned worker, vn_er
 {
     const overlaying *o = context;
     sums *into = &o->tasks[task];
-    for (size_t face = task * TASK_FACES; face < vn_block_end(task, TASK_FACES, o->upper->faces.count);
-         face++) {
+    for (size_t face = task * TASK_FACES;
+         face < vn_block_end(task, TASK_FACES, o->upper->faces.count); face++) {
         vn_vec3 about = o->upper->vertices.items[o->upper->faces.items[face].corners[0]], upper[3],
                 lower[3];
         double area = plan_triangle(o->upper, face, about, upper);
@@ -116,7 +117,8 @@ static bool gather(const vn_allocator *mem, sums *total, const sums *part)
         if (!vn_push(mem, &total->map.indices,
                      part->map.indices.items[i] + (uint32_t)total->map.positions.count))
             return false;
-    return vn_append(mem, &total->map.positions, part->map.positions.items, part->map.positions.count) &&
+    return vn_append(mem, &total->map.positions, part->map.positions.items,
+                     part->map.positions.count) &&
            vn_append(mem, &total->map.uvs, part->map.uvs.items, part->map.uvs.count);
 }
 
@@ -151,8 +153,9 @@ static vn_status check_side(vn_scene *scene, const vn_surface *surface, const ch
                        "height there",
                        side, vn_decimal(own.area, 3).text, vn_decimal(own.own_area, 3).text);
     return own.area > own.own_area * OVERLAP_WARNED + 1e-6
-               ? vn_scene_warn(scene, err, "the %s surface overlaps itself on %s m2, which count twice",
-                               side, vn_decimal(own.area, 6).text)
+               ? vn_scene_warn(scene, err,
+                               "the %s surface overlaps itself on %s m2, which count twice", side,
+                               vn_decimal(own.area, 6).text)
                : VN_OK;
 }
 
@@ -195,13 +198,14 @@ static vn_status compute(vn_scene *scene, const vn_volume_options *given, volume
 {
     double existing_area, design_area;
     const sums *total = &job->total;
-    VN_TRY(vn_surface_build(scene, given->existing, given->existing_count, NULL, &job->existing, err));
+    VN_TRY(
+        vn_surface_build(scene, given->existing, given->existing_count, NULL, &job->existing, err));
     VN_TRY(check_side(scene, &job->existing, "existing", &existing_area, err));
     VN_TRY(vn_surface_build(scene, given->design, given->design_count, &job->existing.origin,
                             &job->design, err));
     VN_TRY(check_side(scene, &job->design, "design", &design_area, err));
-    VN_TRY(overlay((overlaying){&job->design, &job->existing, given->add_map != 0}, &given->progress,
-                   &job->total, err));
+    VN_TRY(overlay((overlaying){&job->design, &job->existing, given->add_map != 0},
+                   &given->progress, &job->total, err));
     *out = (vn_volumes){.cut = 0 - total->cut,
                         .fill = total->fill,
                         .area = total->area,

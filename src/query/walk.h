@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     const vn_bvh *bvh;
-    vn_f4 low[3], high[3];         /* the origin or the box, widened */
+    vn_f4 low[3], high[3];          /* the origin or the box, widened */
     vn_f4 direction[3], inverse[3]; /* of a beam */
     float spread;
     double start; /* of the beam's part that is near the tree */
@@ -44,18 +44,33 @@ static inline void vn_walk_start(vn_walk *walk, const vn_bvh *bvh, vn_vec3 low, 
     }
 }
 
-/* Pushes the children in `mask`, with the least key on top. */
-static inline void vn_walk_push(vn_walk *walk, const vn_bvh_node *node, unsigned mask, vn_f4 keys)
+/* Goes to the child in `mask` that has the least key, and stacks the others in order. */
+static inline bool vn_walk_enter(vn_walk *walk, const vn_bvh_node *node, unsigned mask, vn_f4 keys,
+                                 vn_step *nearest)
 {
-    size_t base = walk->depth;
-    for (; mask; mask &= mask - 1) {
-        int child = __builtin_ctz(mask);
-        vn_step step = {node->first[child], node->count[child], keys[child]};
+    if (!mask)
+        return false;
+    int child = __builtin_ctz(mask);
+    *nearest = (vn_step){node->first[child], node->count[child], keys[child]};
+    for (size_t base = walk->depth; (mask &= mask - 1);) {
+        child = __builtin_ctz(mask);
+        vn_step other = {node->first[child], node->count[child], keys[child]};
+        vn_step farther = other.key < nearest->key ? *nearest : other;
+        *nearest = other.key < nearest->key ? other : *nearest;
         size_t at = walk->depth++;
-        for (; at > base && walk->stack[at - 1].key < step.key; at--)
+        for (; at > base && walk->stack[at - 1].key < farther.key; at--)
             walk->stack[at] = walk->stack[at - 1];
-        walk->stack[at] = step;
+        walk->stack[at] = farther;
     }
+    return true;
+}
+
+static inline bool vn_walk_pop(vn_walk *walk, float limit, vn_step *step)
+{
+    while (walk->depth)
+        if ((*step = walk->stack[--walk->depth]).key <= limit)
+            return true;
+    return false;
 }
 
 static inline void vn_walk_around(vn_walk *walk, const vn_bvh *bvh, vn_box box)
@@ -69,21 +84,22 @@ static inline void vn_walk_around(vn_walk *walk, const vn_bvh *bvh, vn_box box)
 static inline bool vn_walk_near(vn_walk *walk, double squared)
 {
     float limit = (float)vn_min(squared * (1 + 0x1p-20), 3e38);
-    while (walk->depth) {
-        walk->leaf = walk->stack[--walk->depth];
-        if (walk->leaf.key > limit)
-            continue;
-        if (walk->leaf.count)
-            return true;
-        const vn_bvh_node *node = &walk->bvh->nodes[walk->leaf.first];
-        vn_f4 keys = {0};
-        for (int axis = 0; axis < 3; axis++) {
-            vn_f4 gap = vn_max4(vn_max4(node->low[axis] - walk->high[axis],
-                                        walk->low[axis] - node->high[axis]),
-                                vn_all4(0));
-            keys += gap * gap;
+    for (vn_step step; vn_walk_pop(walk, limit, &step);) {
+        for (bool descending = true; descending;) {
+            if (step.count) {
+                walk->leaf = step;
+                return true;
+            }
+            const vn_bvh_node *node = &walk->bvh->nodes[step.first];
+            vn_f4 keys = {0};
+            for (int axis = 0; axis < 3; axis++) {
+                vn_f4 gap = vn_max4(
+                    vn_max4(node->low[axis] - walk->high[axis], walk->low[axis] - node->high[axis]),
+                    vn_all4(0));
+                keys += gap * gap;
+            }
+            descending = vn_walk_enter(walk, node, vn_at_most4(keys, vn_all4(limit)), keys, &step);
         }
-        vn_walk_push(walk, node, vn_at_most4(keys, vn_all4(limit)), keys);
     }
     return false;
 }
@@ -121,23 +137,25 @@ static inline vn_f4 vn_walk_growth(const vn_walk *walk, const vn_bvh_node *node)
 static inline bool vn_walk_along(vn_walk *walk, double end)
 {
     float limit = (float)vn_clamp((end - walk->start) * (1 + 0x1p-20), 0, 3e38);
-    while (walk->depth) {
-        walk->leaf = walk->stack[--walk->depth];
-        if (walk->leaf.key > limit)
-            continue;
-        if (walk->leaf.count)
-            return true;
-        const vn_bvh_node *node = &walk->bvh->nodes[walk->leaf.first];
-        vn_f4 growth = walk->spread > 0 ? vn_walk_growth(walk, node) : vn_all4(0);
-        vn_f4 enter = {0}, leave = vn_all4(limit);
-        for (int axis = 0; axis < 3; axis++) {
-            vn_f4 a = (node->low[axis] - growth - walk->high[axis]) * walk->inverse[axis],
-                  b = (node->high[axis] + growth - walk->low[axis]) * walk->inverse[axis];
-            enter = vn_max4(enter, vn_min4(a, b));
-            leave = vn_min4(leave, vn_max4(a, b));
+    for (vn_step step; vn_walk_pop(walk, limit, &step);) {
+        for (bool descending = true; descending;) {
+            if (step.count) {
+                walk->leaf = step;
+                return true;
+            }
+            const vn_bvh_node *node = &walk->bvh->nodes[step.first];
+            vn_f4 growth = walk->spread > 0 ? vn_walk_growth(walk, node) : vn_all4(0);
+            vn_f4 enter = {0}, leave = vn_all4(limit);
+            for (int axis = 0; axis < 3; axis++) {
+                vn_f4 a = (node->low[axis] - growth - walk->high[axis]) * walk->inverse[axis],
+                      b = (node->high[axis] + growth - walk->low[axis]) * walk->inverse[axis];
+                enter = vn_max4(enter, vn_min4(a, b));
+                leave = vn_min4(leave, vn_max4(a, b));
+            }
+            descending = vn_walk_enter(
+                walk, node, vn_at_most4(enter, leave) & vn_at_most4(node->low[0], node->high[0]),
+                enter, &step);
         }
-        vn_walk_push(walk, node,
-                     vn_at_most4(enter, leave) & vn_at_most4(node->low[0], node->high[0]), enter);
     }
     return false;
 }

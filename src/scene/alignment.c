@@ -17,7 +17,8 @@ vn_vec3 vn_element_offset(const vn_plan_element *element, double along)
     if (element->rate == 0) {
         double half = element->curvature * along / 2,
                chord = half == 0 ? along : along * sin(half) / half;
-        return vn_vec(chord * cos(element->heading + half), chord * sin(element->heading + half), 0);
+        return vn_vec(chord * cos(element->heading + half), chord * sin(element->heading + half),
+                      0);
     }
     /* Five-point Gauss-Legendre is exact to rounding over a tenth of a radian. */
     static const double nodes[] = {-0.9061798459386640, -0.5384693101056831, 0, 0.5384693101056831,
@@ -28,7 +29,8 @@ vn_vec3 vn_element_offset(const vn_plan_element *element, double along)
     vn_vec3 sum = {0};
     for (int piece = 0; piece < pieces; piece++) {
         for (size_t i = 0; i < VN_COUNT(nodes); i++) {
-            double heading = vn_element_heading(element, (piece + (1 + nodes[i]) / 2) * along / pieces);
+            double heading =
+                vn_element_heading(element, (piece + (1 + nodes[i]) / 2) * along / pieces);
             sum = vn_along(sum, vn_vec(cos(heading), sin(heading), 0), weights[i]);
         }
     }
@@ -59,10 +61,12 @@ static double curve_height(const vn_profile_point *point, double station, double
         double first_sine = sin(atan(in)), run = past + point->before;
         double sine = first_sine + run / radius, cosine = sqrt(1 - sine * sine);
         *grade = sine / cosine;
-        return point->height - in * point->before + run * (first_sine + sine) / (cos(atan(in)) + cosine);
+        return point->height - in * point->before +
+               run * (first_sine + sine) / (cos(atan(in)) + cosine);
     }
     /* Two parabolas that meet under the point; with equal lengths they are one. */
-    double middle = (out - in) * point->before * point->after / (2 * (point->before + point->after));
+    double middle =
+        (out - in) * point->before * point->after / (2 * (point->before + point->after));
     double length = past < 0 ? point->before : -point->after, share = 1 + past / length;
     *grade = (past < 0 ? in : out) + 2 * middle * share / length;
     return point->height + (past < 0 ? in : out) * past + middle * share * share;

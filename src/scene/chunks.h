@@ -46,7 +46,9 @@ static inline bool vn_are_markers(const vn_shape *shape)
 /* 0: it follows the spacing. */
 static inline double vn_fixed_splat_width(const vn_shape *shape)
 {
-    return shape->material.pixels > 0 ? ceilf(shape->material.pixels) : vn_are_markers(shape) ? 5 : 0;
+    return shape->material.pixels > 0 ? ceilf(shape->material.pixels)
+           : vn_are_markers(shape)    ? 5
+                                      : 0;
 }
 
 /* The twin of `automatic_size` in shaders/splat.wgsl. */

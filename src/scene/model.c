@@ -31,9 +31,9 @@ void vn_model_free(vn_model_data *model)
     for (size_t i = 0; i < model->images.count; i++)
         vn_free(&mem, model->images.items[i].pixels);
     vn_free_texts(&mem, model->warnings.items, model->warnings.count);
-    const void *blocks[] = {
-        model->name,         model->path,        model->crs,          model->objects.items,
-        model->shapes.items, model->parts.items, model->images.items, model->measured, model};
+    const void *blocks[] = {model->name,          model->path,         model->crs,
+                            model->objects.items, model->shapes.items, model->parts.items,
+                            model->images.items,  model->measured,     model};
     for (size_t i = 0; i < VN_COUNT(blocks); i++)
         vn_free(&mem, blocks[i]);
 }

@@ -183,8 +183,11 @@ vn_fixed vn_fixed_as_written(double metres)
     double magnitude = fabs(metres);
     vn_i128 steps = vn_steps_of(magnitude);
     /* Below 2^20 m a double is finer than a step. Above, try 1, 2, ... 17 significant digits. */
-    int leading = magnitude > 0x1p20 ? (int)log10(magnitude) : -10;
-    for (int place = leading; place > leading - 17 && place >= -9; place--) {
+    int leading = magnitude > 0x1p20 ? (int)log10(magnitude) : 0;
+    vn_i128 half_gap =
+        leading > 0 ? (vn_i128)1 << (ilogb(magnitude) - 20) >> 1 : 0; /* to the next double */
+    for (int place = magnitude < 0x1p53 ? 0 : leading;
+         leading > 0 && place > leading - 17 && place >= -9; place--) {
         vn_i128 power = 1, rounded;
         for (int i = 0; i < abs(place); i++)
             power *= 10;
@@ -195,7 +198,7 @@ vn_fixed vn_fixed_as_written(double metres)
             vn_i128 digits = ((steps & UINT32_MAX) * power + ((vn_i128)1 << 31)) >> 32;
             rounded = (steps >> 32 << 32) + ((digits << 32) + power / 2) / power;
         }
-        if ((double)rounded / VN_STEPS_PER_METRE == magnitude) {
+        if (rounded - steps <= half_gap && steps - rounded <= half_gap) {
             steps = rounded;
             break;
         }

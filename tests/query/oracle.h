@@ -10,7 +10,8 @@ typedef struct {
 
 static inline wide from_to(vn_vec3 from, vn_vec3 to)
 {
-    return (wide){(long double)to.x - from.x, (long double)to.y - from.y, (long double)to.z - from.z};
+    return (wide){(long double)to.x - from.x, (long double)to.y - from.y,
+                  (long double)to.z - from.z};
 }
 
 static inline long double dot(wide a, wide b)
@@ -37,7 +38,8 @@ static inline double distance_to_triangle(vn_vec3 point, const vn_vec3 *corners)
         wide u = from_to(corners[i], corners[(i + 1) % 3]), p = from_to(corners[i], point);
         least = fminl(least, norm_of(p, u, fminl(fmaxl(dot(p, u) / dot(u, u), 0), 1), u, 0));
     }
-    wide u = from_to(corners[0], corners[1]), v = from_to(corners[0], corners[2]), p = from_to(corners[0], point);
+    wide u = from_to(corners[0], corners[1]), v = from_to(corners[0], corners[2]),
+         p = from_to(corners[0], point);
     long double det = dot(u, u) * dot(v, v) - dot(u, v) * dot(u, v);
     long double s = (dot(p, u) * dot(v, v) - dot(p, v) * dot(u, v)) / det,
                 t = (dot(p, v) * dot(u, u) - dot(p, u) * dot(u, v)) / det;
@@ -62,9 +64,9 @@ static inline void random_triangles(uint64_t *seed, vn_vec3 centre, vn_vec3 *cor
         corners[0] = a;
         corners[1] = i % 16 == 1 ? a : vn_add(a, edge);
         corners[2] = i % 16 == 1 || i % 16 == 2 ? a
-                     : i % 16 == 3 ? vn_along(a, edge, 0.5)
-                     : i % 4 == 0  ? vn_add(vn_along(a, edge, 0.3), random_vector(seed, 1e-6))
-                                   : vn_add(a, random_vector(seed, 5));
+                     : i % 16 == 3              ? vn_along(a, edge, 0.5)
+                     : i % 4 == 0 ? vn_add(vn_along(a, edge, 0.3), random_vector(seed, 1e-6))
+                                  : vn_add(a, random_vector(seed, 5));
     }
 }
 

@@ -6,8 +6,10 @@ static const vn_vec3 grid = {{21530000, 6782000, 0}};
 static vn_status try_volumes(vn_object existing, vn_object design, vn_volumes *out, vn_error *err)
 {
     *out = (vn_volumes){.struct_size = sizeof *out};
-    return vn_scene_volumes(scene, &VN_INIT(vn_volume_options, .existing = &existing, .existing_count = 1,
-                                            .design = &design, .design_count = 1), out, err);
+    return vn_scene_volumes(scene,
+                            &VN_INIT(vn_volume_options, .existing = &existing, .existing_count = 1,
+                                     .design = &design, .design_count = 1),
+                            out, err);
 }
 
 static double level(double x, double y)
@@ -22,7 +24,8 @@ static vn_object add_pyramid(vn_vec3 base, double half, double height, double tu
     for (size_t i = 0; i < 12; i++) {
         size_t corner = i / 3 + i % 3;
         vn_vec3 out = vn_vec(corner % 4 < 2 ? half : -half, (corner + 1) % 4 < 2 ? half : -half, 0);
-        corners[i] = vn_add(base, i % 3 == 2 ? vn_vec(0, 0, height) : vn_apply(vn_rotation(vn_vec(0, 0, 1), turn), out));
+        corners[i] = vn_add(base, i % 3 == 2 ? vn_vec(0, 0, height)
+                                             : vn_apply(vn_rotation(vn_vec(0, 0, 1), turn), out));
     }
     return add_triangles(new_model(moved((vn_pos){0}, grid)), corners, sides, NULL);
 }
@@ -50,13 +53,15 @@ TEST(a_half_sunk_pyramid_gives_its_analytic_cut_and_fill)
 
 TEST(holes_are_not_filled_and_two_heights_are_refused)
 {
-    vn_object holed = add_pyramid(vn_splat(0), 3, 0, 0, 3), heap = add_pyramid(vn_splat(0), 3, 2, 0, 4);
+    vn_object holed = add_pyramid(vn_splat(0), 3, 0, 0, 3),
+              heap = add_pyramid(vn_splat(0), 3, 2, 0, 4);
     vn_volumes v;
     ok(try_volumes(holed, heap, &v, err));
     assert_near(v.fill, 18, 1e-12);
     assert_near(v.design_uncovered, 9, 1e-12);
     assert_near(v.cut, 0, 0);
-    vn_object solid = add_box(new_model(moved((vn_pos){0}, grid)), (vn_box){vn_splat(0), vn_splat(1)}, NULL);
+    vn_object solid =
+        add_box(new_model(moved((vn_pos){0}, grid)), (vn_box){vn_splat(0), vn_splat(1)}, NULL);
     refused(try_volumes(holed, solid, &v, err), VN_BAD_ARGUMENT, "design surface overlaps itself");
 }
 
