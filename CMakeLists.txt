@@ -63,10 +63,22 @@ if(VERNIER_SPACE_ONLY)
 endif()
 include(cmake/dependencies.cmake)
 
-vernier_library(core scene query)
+vernier_library(core scene sky query)
 target_link_libraries(vernier_core PUBLIC vernier::space PRIVATE Threads::Threads)
 
+# vernier_embed(TARGET NAME FONT FILE...) compiles files in, with their declarations in NAME.h.
+function(vernier_embed target name font)
+    add_custom_command(OUTPUT ${name}.c BYPRODUCTS ${name}.h
+        COMMAND "${CMAKE_COMMAND}" "-DFILES=${ARGN}" "-DFONT=${font}" -DOUTPUT=${name}
+            -P "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
+        DEPENDS ${ARGN} ${font} cmake/embed.cmake VERBATIM)
+    target_sources(${target} PRIVATE ${name}.c)
+    target_include_directories(${target} PRIVATE "${PROJECT_BINARY_DIR}")
+endfunction()
+
 vernier_library(io io)
+file(GLOB tables CONFIGURE_DEPENDS src/io/data/*)
+vernier_embed(vernier_io io_data "" ${tables})
 target_compile_definitions(vernier_io PRIVATE VN_GEO_MODULE="libvernier_geo.so.0")
 target_link_libraries(vernier_io PUBLIC vernier::core PRIVATE ${CMAKE_DL_LIBS} ${iconv_LIBRARY} Threads::Threads
     dependency::expat dependency::jansson dependency::laszip dependency::png
@@ -78,13 +90,8 @@ if(VERNIER_GEO)
 endif()
 
 file(GLOB shaders CONFIGURE_DEPENDS shaders/*.wgsl)
-add_custom_command(OUTPUT embedded.c BYPRODUCTS embedded.h
-    COMMAND "${CMAKE_COMMAND}" "-DFILES=${shaders}" "-DFONT=${VERNIER_FONT}" -DOUTPUT=embedded
-        -P "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
-    DEPENDS ${shaders} "${VERNIER_FONT}" cmake/embed.cmake VERBATIM)
 vernier_library(render gpu)
-target_sources(vernier_render PRIVATE embedded.c)
-target_include_directories(vernier_render PRIVATE "${PROJECT_BINARY_DIR}")
+vernier_embed(vernier_render embedded "${VERNIER_FONT}" ${shaders})
 target_link_libraries(vernier_render PUBLIC vernier::core
     PRIVATE Threads::Threads dependency::wgpu dependency::freetype)
 

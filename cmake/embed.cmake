@@ -1,7 +1,7 @@
 # Run as a script: writes OUTPUT.c and OUTPUT.h, with each of FILES as a NUL-terminated array that
 # is named after the file, and FONT as vn_font_ttf.
 set(header "#include <stddef.h>\n")
-set(source "#include \"embedded.h\"\n")
+set(source "#include \"${OUTPUT}.h\"\n")
 foreach(path IN LISTS FILES FONT)
     get_filename_component(name "${path}" NAME)
     string(MAKE_C_IDENTIFIER "vn_${name}" name)

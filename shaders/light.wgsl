@@ -7,7 +7,7 @@ struct Frame {
     right: vec4f,                // to the right edge of the view; at 1 m if in perspective
     up: vec4f,                   // likewise; w: its length
     forward: vec4f, // w: 1 if orthographic
-    sun: vec4f,
+    sun: vec4f, // w: the share of it that no planet hides
     size: vec2f,
     near: f32,
     depth_range: f32, // orthographic only
@@ -39,7 +39,7 @@ fn unit(vector: vec3f) -> vec3f {
 }
 
 // The share of the sun that reaches a point, from the finest cascade that holds it.
-fn sunlit(position: vec3f, normal: vec3f) -> f32 {
+fn unshadowed(position: vec3f, normal: vec3f) -> f32 {
     if !SHADOWS {
         return 1.0;
     }
@@ -57,6 +57,10 @@ fn sunlit(position: vec3f, normal: vec3f) -> f32 {
         }
     }
     return 1.0;
+}
+
+fn sunlit(position: vec3f, normal: vec3f) -> f32 {
+    return unshadowed(position, normal) * frame.sun.w;
 }
 
 fn toward_eye(position: vec3f) -> vec3f {

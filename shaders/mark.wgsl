@@ -1,4 +1,4 @@
-// Marks that the CPU has already put in pixel coordinates: boxes, glyphs, strokes and glows.
+// Marks that the CPU has already put in pixel coordinates: boxes, glyphs, strokes, glows and dots.
 
 struct Mark {
     ends: vec4f,   // opposite corners, or the ends of a stroke
@@ -8,6 +8,8 @@ struct Mark {
     kind: u32,
     width: f32,
     strength: f32,
+    id: u32, // of a body that is a point
+    unused: array<u32, 3>,
 }
 
 @group(1) @binding(0) var<storage> marks: array<Mark>;
@@ -17,13 +19,14 @@ const MARK_INK = 1u;
 const MARK_HALO = 2u;
 const MARK_STROKE = 3u;
 const MARK_GLOW = 4u;
+const MARK_DOT = 5u;
 
 struct Fragment {
     @builtin(position) clip: vec4f,
     @location(0) @interpolate(flat) ends: vec4f,
     @location(1) @interpolate(flat) color: vec4f,
     @location(2) @interpolate(flat) details: vec3f, // texel and width
-    @location(3) @interpolate(flat) kind: u32,
+    @location(3) @interpolate(flat) kind: vec2u, // and id
 }
 
 @vertex
@@ -40,7 +43,7 @@ fn vertex_screen(@builtin(vertex_index) vertex: u32) -> Fragment {
     }
     let color = unpack4x8unorm(mark.color);
     return Fragment(vec4f((pixel / frame.size - 0.5) * vec2f(2.0, -2.0), select(mark.depths.x, mark.depths.y, corner.x > 0.0), 1.0),
-                    mark.ends, vec4f(srgb_to_linear(color.rgb), color.a * mark.strength), vec3f(mark.texel, mark.width), mark.kind);
+                    mark.ends, vec4f(srgb_to_linear(color.rgb), color.a * mark.strength), vec3f(mark.texel, mark.width), vec2u(mark.kind, mark.id));
 }
 
 @fragment
@@ -51,12 +54,22 @@ fn fragment_color(in: Fragment) -> @location(0) vec4f {
     let aside = abs(offset.x * span.y - offset.y * span.x) / max(length(span), 1e-9);
     let spread = length(offset) / in.details.z * 6.0; // a glow is six standard deviations wide
     var covered = 1.0;
-    switch in.kind {
+    switch in.kind.x {
         case MARK_INK: { covered = glyph.r; }
         case MARK_HALO: { covered = glyph.g; }
         case MARK_STROKE: { covered = saturate(in.details.z / 2.0 + 0.5 - aside); }
         case MARK_GLOW: { covered = max(exp(-spread * spread / 2.0) - 0.011, 0.0); }
+        case MARK_DOT: { covered = f32(length(offset) <= in.details.z / 2.0); }
         default: {}
     }
     return vec4f(in.color.rgb, saturate(in.color.a * covered));
+}
+
+// A glow may stand for a dot here, and is never the narrower.
+@fragment
+fn fragment_id(in: Fragment) -> @location(0) vec4u {
+    if in.kind.y == 0u || length(in.clip.xy - in.ends.xy) > 1.5 {
+        discard;
+    }
+    return vec4u(1u << 29u, in.kind.y, 0u, bitcast<u32>(in.clip.z));
 }

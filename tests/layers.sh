@@ -4,7 +4,7 @@ set -eu
 
 status=0
 allow() {
-    if grep -rnE '^#include ["<](base|space|scene|query|io|geo|gpu)/' "$1" | grep -vE "include [\"<]($2)/"; then
+    if grep -rnE '^#include ["<](base|space|scene|sky|query|io|geo|gpu)/' "$1" | grep -vE "include [\"<]($2)/"; then
         echo "$1 may include only: $2"
         status=1
     fi
@@ -12,10 +12,11 @@ allow() {
 allow src/base 'base'
 allow src/space 'base|space'
 allow src/scene 'base|space|scene'
-allow src/query 'base|space|scene|query'
+allow src/sky 'base|space|scene|sky'
+allow src/query 'base|space|scene|sky|query'
 allow src/geo 'base|space|geo'
-allow src/io 'base|space|scene|query|geo|io'
-allow src/gpu 'base|space|scene|query|gpu'
+allow src/io 'base|space|scene|sky|query|geo|io'
+allow src/gpu 'base|space|scene|sky|query|gpu'
 for client in app bench include tools; do
     allow $client 'none'
 done

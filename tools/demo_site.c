@@ -12,6 +12,7 @@
 
 #define EAST 21530000.0
 #define NORTH 6782000.0
+#define BOLT_X 150.0
 enum { WIDTH = 420, DEPTH = 260, GRID = 2, ROAD_COLUMNS = 7 }; /* metres, but for the last */
 
 static double random_unit(uint64_t *state)
@@ -207,6 +208,32 @@ static bool write_scan(const char *path)
     return !s.failed;
 }
 
+/* An M20 survey bolt with its washer, on the road's crown, turned from rings of a profile. */
+static bool write_bolt(const char *path)
+{
+    enum { SIDES = 48 };
+    static const double rings[][3] = {/* radius, height, and whether it is hexagonal */
+                                      {0.0185, 0, 0},      {0.0185, 0.003, 0}, {0.015, 0.003, 1}, {0.015, 0.0142, 1},
+                                      {0.0145, 0.0155, 0}, {0.002, 0.0155, 0}, {0, 0.0135, 0}};
+    const size_t count = sizeof rings / sizeof *rings;
+    FILE *file = fopen(path, "w");
+    if (!file)
+        return false;
+    fputs("o Bolt\n", file);
+    for (size_t i = 0; i < count * SIDES; i++) {
+        const double *ring = rings[i / SIDES];
+        double angle = (double)(i % SIDES) * 2 * M_PI / SIDES;
+        double radius = ring[0] / (ring[2] > 0 ? cos(remainder(angle, M_PI / 3)) : 1);
+        fprintf(file, "v %.6f %.6f %.6f\n", EAST + BOLT_X + radius * cos(angle), NORTH + road_y(BOLT_X) + radius * sin(angle),
+                road_height(BOLT_X) + ring[1]);
+    }
+    for (size_t i = 0; i + SIDES < count * SIDES; i++) {
+        size_t next = i - i % SIDES + (i + 1) % SIDES;
+        fprintf(file, "f %zu %zu %zu %zu\n", i + 1, next + 1, next + SIDES + 1, i + SIDES + 1);
+    }
+    return fclose(file) == 0;
+}
+
 int main(int argc, char **argv)
 {
     if (argc != 2) {
@@ -216,7 +243,7 @@ int main(int argc, char **argv)
     if (chdir(argv[1]) == 0 &&
         write_surface("ground.xml", "Ground", WIDTH / GRID + 1, DEPTH / GRID + 1, ground_point) &&
         write_surface("road.xml", "Road", WIDTH / GRID + 1, ROAD_COLUMNS, road_point) &&
-        write_scan("scan.laz"))
+        write_scan("scan.laz") && write_bolt("bolt.obj"))
         return 0;
     perror(argv[1]);
     return 1;

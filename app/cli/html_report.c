@@ -96,7 +96,7 @@ static vn_status embed_picture(job *run, FILE *page, const picture *drawn)
 /* The figures stand without a GPU, so a picture that fails is only noted. */
 static vn_status write_heat_map(job *run, FILE *page, double *range)
 {
-    picture drawn;
+    picture drawn = {0};
     fputs("<h2>Heat map</h2>\n", page);
     TRY(vn_deviation_add_heat_map(run->deviation, range, NULL, &run->err));
     TRY(set_camera(run));

@@ -9,7 +9,7 @@ vn_load_options load_options(job *run, const char *path)
 {
     const options *o = &run->flags;
     return VN_INIT(
-        vn_load_options, .unit = o->unit, .columns = o->columns, .translate = o->translate.value,
+        vn_load_options, .unit = o->unit, .columns = o->columns, .crs = o->crs, .translate = o->translate.value,
         .flags = (o->y_up ? VN_LOAD_Y_UP : 0U) | (o->keep_remote ? VN_LOAD_KEEP_REMOTE : 0U) |
                  (o->allow_outside ? VN_LOAD_ALLOW_OUTSIDE : 0U),
         .progress = progress_start(&run->bar, "reading", path));
@@ -21,9 +21,15 @@ vn_status load_input(job *run, const char *path, vn_load_result *result)
     *result = (vn_load_result){.struct_size = sizeof *result};
     vn_status status = vn_scene_load(run->scene, path, &how, result, &run->err);
     run->misused = status == VN_BAD_ARGUMENT && run->flags.columns;
+    run->has_time |= result->has_time != 0;
     if (result->has_eye || result->has_target)
         run->pose = *result;
     return status;
+}
+
+bool has_name(const vn_model_info *model, const char *name)
+{
+    return (model->name && strcmp(name, model->name) == 0) || (model->path && strcmp(name, model->path) == 0);
 }
 
 typedef vn_status object_setter(vn_scene *scene, vn_object object, bool value, vn_error *err);
@@ -38,8 +44,7 @@ static vn_status set_named(job *run, const char *flag, const char *name, object_
         vn_model model = vn_scene_model(run->scene, i);
         vn_model_info about = {.struct_size = sizeof about};
         TRY(vn_model_get_info(run->scene, model, &about, &run->err));
-        bool whole = !name || (about.path &&
-                               (strcmp(name, about.name) == 0 || strcmp(name, about.path) == 0));
+        bool whole = !name || has_name(&about, name);
         for (size_t index = 0; !about.overlay && index < about.object_count; index++) {
             vn_object object = vn_model_object(run->scene, model, index);
             vn_object_info info = {.struct_size = sizeof info};

@@ -17,6 +17,8 @@ typedef struct {
     progress_bar bar;
     vn_scene *scene;
     vn_load_result pose; /* from the last scene file that has one */
+    bool has_time;       /* a scene file or --time set it */
+    double sun[3];       /* the true one over a georeferenced site; zero: not known */
     vn_deviation *deviation;
     vn_model scan; /* it comes after the references, but counts as model 0 */
     block *blocks;
@@ -30,7 +32,7 @@ typedef struct {
 
 typedef vn_status command(job *run);
 command run_info, run_render, run_pick, run_select, run_measure, run_deviate, run_volume,
-    run_station, run_section, run_witness;
+    run_station, run_section, run_fly, run_witness;
 
 vn_status misuse(job *run, const char *message);
 
@@ -49,10 +51,16 @@ vn_status load_input(job *run, const char *path, vn_load_result *result);
 /* Loads every input, then hides, isolates and highlights. */
 vn_status load_inputs(job *run);
 vn_status load_inputs_from(job *run, size_t first);
+bool has_name(const vn_model_info *model, const char *name);
 /* Refuses an output that is one of the inputs. NULL passes. */
 vn_status check_output(job *run, const char *path);
 /* "model", its number among the inputs' models, and "object", the source name. */
 vn_status put_source(job *run, vn_object object);
+
+/* sky.c: time, maps, sites and the frame, once the inputs are loaded. */
+vn_status set_sky(job *run);
+/* For --look-at. */
+vn_status find_subject(job *run, vn_fit_options *fit);
 
 /* view.c */
 vn_status set_clipping(job *run);
@@ -69,9 +77,13 @@ typedef struct {
     uint32_t width, height;
     uint8_t *pixels;
 } picture;
+/* `out` is zeroed, or an earlier picture of the same size. */
 vn_status take_picture(job *run, picture *out);
 /* Draws the scene as it is set up, and puts "output". */
 vn_status write_picture(job *run, const char *path);
+
+/* fly.c: to three digits, in a unit that suits it. */
+void format_distance(double metres, char text[32]);
 
 /* station.c: by --alignment, and by --at, --region and --offset. */
 vn_status find_alignment(job *run, vn_object *found);

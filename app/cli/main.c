@@ -24,6 +24,7 @@ static const entry commands[] = {
     {"volume", "EXISTING DESIGN [-o MAP.png]", "Cut and fill between two surfaces", run_volume, FLAGS_PICTURE | FLAGS_OUTPUT | FLAGS_VOLUME, 1, 2},
     {"station", "FILE --at STATION | --points SURVEY [-o OUT.csv]", "From station and offset to position, and back", run_station, FLAGS_INPUT | FLAGS_OUTPUT | FLAGS_ROUTE | FLAGS_STATION, 1, 1},
     {"section", "INPUT... --section PX,PY,PZ,NX,NY,NZ | --at STATION [-o OUT.svg|.dxf]", "Cut along a plane", run_section, FLAGS_INPUT | FLAGS_FILTER | FLAGS_CLIP | FLAGS_OUTPUT | FLAGS_ROUTE | FLAGS_SECTION, 1, ANY},
+    {"fly", "INPUT... -o FRAME.png | --sheet OUT.png", "Draw a scene file's flight as numbered pictures", run_fly, FLAGS_VIEW | FLAGS_OUTPUT | FLAGS_FLY, 1, ANY},
     {"witness", "", "Check this GPU's arithmetic against the error bound", run_witness, FLAGS_GPU, 0, 0},
 };
 /* clang-format on */
@@ -37,7 +38,7 @@ static void print_overview(FILE *stream)
         fprintf(stream, "  %-9s%s\n", e->name, e->summary);
     fputs("\nAn INPUT is LandXML, LAS, LAZ, glTF, GLB, OBJ, PLY, XYZ, CSV, an image with a world "
           "file,\n"
-          "or a scene file (.json). Lengths are metres unless they carry a unit, as in 4.2ly.\n"
+          "a scene file (.json) or " VN_SOLAR_SYSTEM ".\nLengths are metres unless they carry a unit, as in 4.2ly.\n"
           "`vernier COMMAND --help` lists a command's flags.\n"
           "Exit status: 0 done, 1 bad input or failure, 2 bad usage, 3 a check failed.\n",
           stream);

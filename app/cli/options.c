@@ -35,7 +35,7 @@ static vn_status expected(const flag *f, const char *text, vn_error *err)
     return fail(err, VN_BAD_ARGUMENT, "'%.200s' is not of the form %s", text, f->value);
 }
 
-static bool parse_doubles(const char *text, double *values, size_t count)
+bool parse_doubles(const char *text, double *values, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         char *end;
@@ -255,6 +255,12 @@ static vn_status as_classes(const flag *f, const char *text, void *field, vn_err
     return VN_OK;
 }
 
+static vn_status as_time(const flag *f, const char *text, void *field, vn_error *err)
+{
+    *(const char **)field = text;
+    return vn_time_parse(text, &(vn_time){0}, err);
+}
+
 #define AT(field) offsetof(options, field)
 /* clang-format off */
 static const flag flags[] = {
@@ -291,6 +297,7 @@ static const flag flags[] = {
     {"--unit", "m|mm|ft|us-ft", FLAGS_INPUT, as_unit, AT(unit), "state or override the files' unit; also cm, km and in"},
     {"--translate", "X,Y,Z", FLAGS_INPUT, as_position, AT(translate), "move every input; all other coordinates are those after the move"},
     {"--columns", "ORDER", FLAGS_INPUT, as_text, AT(columns), "the columns of XYZ and CSV, as PNEZD or x,y,z,r,g,b"},
+    {"--crs", "EPSG:N", FLAGS_INPUT, as_text, AT(crs), "state or override the files' coordinate system"},
     {"--y-up", NULL, FLAGS_INPUT, as_switch, AT(y_up), "OBJ, PLY and XYZ have Y up"},
     {"--keep-remote", NULL, FLAGS_INPUT, as_switch, AT(keep_remote), "load LandXML components that lie far from the rest"},
     {"--allow-outside", NULL, FLAGS_INPUT, as_switch, AT(allow_outside), "let glTF and OBJ use files outside their folder"},
@@ -317,6 +324,16 @@ static const flag flags[] = {
     {"--background", "RRGGBB", FLAGS_CAMERA, as_color, AT(background), "a plain background"},
     {"--unlit", NULL, FLAGS_CAMERA, as_switch, AT(unlit), "plain colours: no lighting, tone mapping, outlines, gizmos or legend"},
     {"--no-gizmos", NULL, FLAGS_CAMERA, as_switch, AT(no_gizmos), "leave out the frames of section planes"},
+    {"--time", "ISO8601", FLAGS_SKY, as_time, AT(time), "the scene's time, UTC; it gives a georeferenced site its true sun"},
+    {"--frame", "NAME", FLAGS_SKY, as_text, AT(frame), "the frame of all coordinates: BODY, BODY:fixed or a site's model"},
+    {"--look-at", "NAME", FLAGS_SKY, as_text, AT(look_at), "aim at a body, model or object, and fit it unless --eye is given"},
+    {"--site", "BODY,LAT,LON[,H]", FLAGS_SKY, as_text, AT(site), "stand the data files on a body"},
+    {"--map", "BODY=FILE", FLAGS_SKY, as_list, AT(maps), "a body's colours, as PNG or JPEG; repeatable"},
+    {"--elevation", "BODY=FILE", FLAGS_SKY, as_list, AT(elevations), "a body's terrain, as raw 16-bit metres from 0 E; repeatable"},
+    {"--stars", "FILE.csv", FLAGS_SKY, as_text, AT(stars), "a star catalogue, in place of the built-in one"},
+    {"--no-labels", NULL, FLAGS_SKY, as_switch, AT(no_labels), "leave out the names of bodies"},
+    {"--frames", "N", FLAGS_FLY, as_positive, AT(frames), "how many pictures (120)", 1e6},
+    {"--sheet", "OUT.png", FLAGS_FLY, as_text, AT(sheet), "put them all on one contact sheet, with their distances"},
     {"--software", NULL, FLAGS_GPU, as_switch, AT(software), "use the software adapter even beside a real GPU"},
 
     {"--json", NULL, FLAGS_COMMON, as_switch, AT(json), "print one JSON object on standard output"},

@@ -29,8 +29,10 @@ enum {
     FLAGS_ROUTE = 1 << 14,
     FLAGS_STATION = 1 << 15,
     FLAGS_SECTION = 1 << 16,
+    FLAGS_SKY = 1 << 17,
+    FLAGS_FLY = 1 << 18,
     FLAGS_PICTURE = FLAGS_INPUT | FLAGS_FILTER | FLAGS_CAMERA | FLAGS_GPU,
-    FLAGS_VIEW = FLAGS_PICTURE | FLAGS_CLIP
+    FLAGS_VIEW = FLAGS_PICTURE | FLAGS_CLIP | FLAGS_SKY
 };
 
 /* The values of a repeatable flag. They point into argv. */
@@ -72,6 +74,11 @@ typedef struct {
     class_list classes, excluded_classes;
     const char *report, *existing, *design, *alignment, *at, *points;
     double offset, region, thickness, width;
+
+    const char *time, *frame, *look_at, *crs, *site, *stars, *sheet;
+    text_list maps, elevations;
+    bool no_labels;
+    double frames;
 } options;
 
 /* Failures are bad usage. Free the options either way. */
@@ -79,6 +86,7 @@ vn_status parse_options(int count, char **arguments, unsigned groups, options *o
 void free_options(options *parsed);
 void print_flags(FILE *stream, unsigned groups);
 
+bool parse_doubles(const char *text, double *values, size_t count);
 /* For the values of --pixel and --section, which parse_options has checked. */
 bool parse_pixel(const char *text, uint32_t pixel[2]);
 vn_status parse_section(const char *text, vn_section *out, vn_error *err);

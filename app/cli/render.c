@@ -33,7 +33,7 @@ vn_status take_picture(job *run, picture *out)
     TRY(vn_renderer_draw(run->renderer, &run->draw, &run->err));
     TRY(vn_camera_frame(vn_scene_camera(run->scene), &frame, &run->err));
     size_t count = (size_t)frame.width * frame.height;
-    *out = (picture){frame.width, frame.height, job_memory(run, count, 4)};
+    *out = (picture){frame.width, frame.height, out->pixels ? out->pixels : job_memory(run, count, 4)};
     return out->pixels ? vn_renderer_read(run->renderer, out->pixels, count * 4, &run->err)
                        : VN_OUT_OF_MEMORY;
 }
@@ -52,7 +52,7 @@ static vn_status write_ids(job *run, uint32_t width, uint32_t height)
 
 vn_status write_picture(job *run, const char *path)
 {
-    picture drawn;
+    picture drawn = {0};
     TRY(check_output(run, path));
     TRY(check_output(run, run->flags.id_output));
     TRY(take_picture(run, &drawn));

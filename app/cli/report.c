@@ -154,6 +154,13 @@ void put_position(report *out, const char *key, const vn_pos *position)
     put_raw(out, key, text);
 }
 
+void put_direction(report *out, const char *key, const double direction[3])
+{
+    char text[96];
+    snprintf(text, sizeof text, out->json ? "[%.6f, %.6f, %.6f]" : "%.6f,%.6f,%.6f", direction[0], direction[1], direction[2]);
+    put_raw(out, key, text);
+}
+
 void put_pixel(report *out, const char *key, double x, double y)
 {
     char text[64];

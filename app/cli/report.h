@@ -35,6 +35,7 @@ void put_number(report *out, const char *key, double value);
 /* To nine decimals, which for metres is 1 nm. */
 void put_rounded(report *out, const char *key, double value);
 void put_position(report *out, const char *key, const vn_pos *position);
+void put_direction(report *out, const char *key, const double direction[3]);
 void put_pixel(report *out, const char *key, double x, double y);
 
 /* Users' text for a terminal: control characters become escapes. */

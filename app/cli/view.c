@@ -36,7 +36,7 @@ static vn_status set_pose(job *run)
     static const double directions[][3] = {{0, 0, 0}, {0, 0, -1}, {0, -1, 0},
                                            {0, 1, 0}, {-1, 0, 0}, {1, 0, 0}};
     const options *o = &run->flags;
-    const vn_load_result *file = o->view ? &(vn_load_result){0} : &run->pose;
+    const vn_load_result *file = o->view || o->look_at || o->frame ? &(vn_load_result){0} : &run->pose;
     vn_fit_options fit = VN_INIT(vn_fit_options, .keep_height = true,
                                  .eye = o->eye.given    ? &o->eye.value
                                         : file->has_eye ? &file->eye
@@ -46,6 +46,8 @@ static vn_status set_pose(job *run)
                                                               : NULL);
     memcpy(fit.up, is_zero(o->up) ? file->up : o->up, sizeof fit.up);
     memcpy(fit.direction, directions[o->view], sizeof fit.direction);
+    if (o->look_at)
+        TRY(find_subject(run, &fit));
     if (!fit.eye || !fit.target)
         return vn_scene_fit(run->scene, &fit, &run->err);
     vn_camera_look_at(vn_scene_camera(run->scene), fit.eye, fit.target,
@@ -87,13 +89,14 @@ vn_status set_camera(job *run)
                  (o->background ? VN_DRAW_PLAIN_BACKGROUND : 0U) |
                  (o->no_gizmos ? VN_DRAW_NO_GIZMOS : 0U),
         .progress = progress_start(&run->bar, "preparing", "the scene"));
-    memcpy(run->draw.sun, o->sun, sizeof o->sun);
+    memcpy(run->draw.sun, is_zero(o->sun) ? run->sun : o->sun, sizeof o->sun);
     return VN_OK;
 }
 
 vn_status set_view(job *run)
 {
     TRY(load_inputs(run));
+    TRY(set_sky(run));
     TRY(set_clipping(run));
     return set_camera(run);
 }

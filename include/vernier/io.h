@@ -4,6 +4,7 @@
 #define VERNIER_IO_H
 
 #include <vernier/query.h>
+#include <vernier/sky.h>
 
 VN_BEGIN_DECLS
 
@@ -13,6 +14,8 @@ enum {
     VN_LOAD_ALLOW_OUTSIDE = 4 /* glTF and OBJ may use files outside their own folder */
 };
 
+/* As a path: the built-in Sun, planets, moons and stars, in the axes of the J2000 ecliptic. */
+#define VN_SOLAR_SYSTEM "solar-system"
 #define VN_US_SURVEY_FOOT (1200.0 / 3937.0)
 
 typedef struct {
@@ -22,6 +25,7 @@ typedef struct {
     const char *columns; /* of XYZ and CSV, as "PNEZD" or "x,y,z,r,g,b"; NULL: by the header */
     vn_pos translate;    /* moves all that the file brings, a scene file's camera included */
     vn_progress progress;
+    const char *crs; /* such as "EPSG:28992"; NULL: as the file says */
 } vn_load_options;
 
 /* The models that came are the scene's last ones. A scene file also sets the camera's lens and the
@@ -33,12 +37,29 @@ typedef struct {
     uint32_t has_eye, has_target;
     vn_pos eye, target;
     double up[3]; /* zero: not given */
+    uint64_t has_time; /* it set the scene's time */
 } vn_load_result;
 
 /* Reads a file, chosen by its extension or else its first bytes, into the scene: all of it, or
    nothing. What is skipped or assumed goes to vn_scene_warning. `result` may be NULL. */
 VN_API vn_status vn_scene_load(vn_scene *scene, const char *path, const vn_load_options *options,
                                vn_load_result *result, vn_error *err);
+
+/* Places what has a coordinate system. With a body named Earth, such models become sites on it, as
+   do their neighbours that have none, and the first site's frame becomes the scene's unless that is
+   set. Without Earth they are drawn in the first one's system. Longitude and latitude become that
+   system too, or UTM. Each step, and each that fails, adds a warning. */
+VN_API vn_status vn_scene_georeference(vn_scene *scene, vn_error *err);
+/* Toward the Sun from the first model that has a coordinate system, in its grid's axes. */
+VN_API vn_status vn_scene_sun_direction(const vn_scene *scene, vn_time time, double direction[3], vn_error *err);
+
+/* A catalogue as CSV, which takes the place of the built-in one. `out` may be NULL. */
+VN_API vn_status vn_scene_load_stars(vn_scene *scene, const char *path, vn_model *out, vn_error *err);
+/* A PNG or JPEG for vn_body_set_map. */
+VN_API vn_status vn_body_load_map(vn_scene *scene, vn_object body, const char *path, vn_error *err);
+/* A raw grid of 16-bit metres, twice as wide as high, as the heights of `terrain`, which may be NULL.
+   It is big-endian unless its name ends in .i16le. */
+VN_API vn_status vn_body_load_elevation(vn_scene *scene, vn_object body, const char *path, const vn_terrain *terrain, vn_error *err);
 
 /* Metres for "m", "mm", "cm", "km", "in", "ft" or "us-ft". */
 VN_API vn_status vn_unit_parse(const char *name, double *metres, vn_error *err);

@@ -66,7 +66,8 @@ enum {
     VN_DRAW_SHADOWS = 1,
     VN_DRAW_UNLIT = 2, /* plain colours: no lighting, tone mapping, hatching, outlines or gizmos */
     VN_DRAW_PLAIN_BACKGROUND = 4,
-    VN_DRAW_NO_GIZMOS = 8
+    VN_DRAW_NO_GIZMOS = 8,
+    VN_DRAW_PROGRESSIVE = 16 /* do not wait for detail that is still being made */
 };
 
 typedef struct {
@@ -76,8 +77,10 @@ typedef struct {
     uint32_t background;   /* 0xRRGGBB, with VN_DRAW_PLAIN_BACKGROUND */
     uint32_t point_colors; /* a scan without the attribute is as VN_COLOR_AUTO, with a warning */
     double point_size;     /* whole pixels, up to 64; 0: from each cloud's spacing */
-    double sun[3];         /* toward the sun; zero: high in the south-west */
+    double sun[3];         /* toward the sun; zero: the scene's star, or high in the south-west */
     vn_progress progress;  /* while geometry goes to the GPU */
+    double pixel_ratio;    /* enlarges the labels of bodies on a dense screen; 0: 1 */
+    const char *caption;   /* for the lower left corner; NULL: none */
 } vn_draw_options;
 
 /* The renderer follows every later change of the scene by itself. */
@@ -87,6 +90,8 @@ VN_API void vn_renderer_destroy(vn_renderer *renderer);
 /* Submits one frame from the scene's camera, and does not wait for it. */
 VN_API vn_status vn_renderer_draw(vn_renderer *renderer, const vn_draw_options *options,
                                   vn_error *err);
+/* False after a progressive frame that a later one will improve. */
+VN_API bool vn_renderer_is_complete(const vn_renderer *renderer);
 /* Waits for the last frame and copies it as 8-bit sRGB RGBA, top row first. `size` is in bytes. */
 VN_API vn_status vn_renderer_read(vn_renderer *renderer, uint8_t *rgba, size_t size, vn_error *err);
 

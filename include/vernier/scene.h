@@ -45,6 +45,8 @@ typedef struct {
     const vn_pos *eye;    /* if set, stay there and only turn toward the scene */
     const vn_pos *target; /* if set, look at it and only step back until all is in view */
     uint64_t keep_height; /* non-zero: leave an orthographic view's height as it is */
+    vn_model model;   /* if set, fit this model alone */
+    vn_object object; /* if set, this object or body alone */
 } vn_fit_options;
 
 /* Poses the camera so that every visible object is in view. */
@@ -136,7 +138,7 @@ typedef struct {
     vn_texture maps[VN_MAP_COUNT];
 } vn_material;
 
-enum { VN_TRIANGLES, VN_LINES, VN_POINTS };
+enum { VN_TRIANGLES, VN_LINES, VN_POINTS, VN_BODIES = 16 /* of a hit only */ };
 
 /* Coordinates are the model's, within VN_WORLD_LIMIT. Triangles show from both sides. */
 typedef struct {
@@ -275,6 +277,7 @@ typedef struct {
     const char *element_name; /* NULL unless the source names it */
     vn_pos position;          /* world coordinates, from the source numbers */
     double distance;          /* true metres from the eye */
+    vn_pos drawn; /* where it shows: `position`, unless the model is reprojected or on a site */
 } vn_hit;
 
 VN_END_DECLS

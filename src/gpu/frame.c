@@ -1,6 +1,8 @@
 /* Starting a frame: one eye frame for every pass, and a few hundred bytes for each model. */
 #include "gpu/renderer.h"
 
+#include "base/color.h"
+
 static vn_status read_options(const vn_draw_options *given, vn_draw_options *options, vn_error *err)
 {
     VN_TRY(vn_sized_read(options, sizeof *options, given, err));
@@ -13,10 +15,45 @@ static vn_status read_options(const vn_draw_options *given, vn_draw_options *opt
     if (options->point_colors > VN_COLOR_HEIGHT)
         return vn_fail(err, VN_BAD_ARGUMENT, "point colouring %u is unknown",
                        options->point_colors);
-    vn_vec3 sun = vn_load(options->sun);
-    if (!vn_finite(sun))
+    options->pixel_ratio = options->pixel_ratio > 0 ? vn_clamp(options->pixel_ratio, 0.5, 4) : 1;
+    if (!vn_finite(vn_load(options->sun)))
         return vn_fail(err, VN_BAD_ARGUMENT, "the direction of the sun is not finite");
-    vn_store(options->sun, vn_unit(vn_largest(sun) > 0 ? sun : vn_vec(-0.6, -0.4, 0.72)));
+    return VN_OK;
+}
+
+/* The sun is the one that was asked for, or else the scene's star. Returns the share of it that
+   reaches the models. */
+static double settle_sun(vn_renderer *renderer)
+{
+    vn_daylight light = {vn_load(renderer->options.sun), 1};
+    vn_pos anchor = vn_scene_anchor(renderer->scene);
+    if (vn_largest(light.toward) == 0)
+        light = vn_sky_daylight(renderer->sky.sky, &anchor);
+    vn_store(renderer->options.sun, vn_unit(vn_largest(light.toward) > 0 ? light.toward : vn_vec(-0.6, -0.4, 0.72)));
+    return light.share;
+}
+
+/* The last visible model that has a legend shows it. */
+static vn_status gather_marks(vn_renderer *renderer, bool for_color, vn_error *err)
+{
+    const vn_eye_frame *camera = &renderer->views[0];
+    const vn_draw_options *options = &renderer->options;
+    const vn_model_data *legend = NULL;
+    vn_marks_begin(&renderer->marks, renderer->device);
+    vn_mark_points(renderer, for_color);
+    if (for_color) {
+        VN_TRY(vn_mark_traces(renderer, err));
+        VN_TRY(vn_mark_labels(renderer, err));
+    }
+    for (size_t i = 0; i < renderer->drawables.count; i++)
+        if (renderer->drawables.items[i].source->legend.title)
+            legend = renderer->drawables.items[i].source;
+    if (for_color && legend && !(options->flags & VN_DRAW_UNLIT))
+        vn_mark_legend(&renderer->marks, legend, camera);
+    if (for_color && options->caption)
+        vn_marks_text(&renderer->marks, options->caption, 14 * options->pixel_ratio, camera->height - 20 * options->pixel_ratio,
+                      (int)lround(18 * options->pixel_ratio), vn_hex_color(0xffffff));
+    vn_marks_upload(&renderer->marks);
     return VN_OK;
 }
 
@@ -67,6 +104,12 @@ static void fit_orthographic_depth(const vn_renderer *renderer, vn_eye_frame *fr
 {
     double nearest, farthest;
     vn_depth_in_view(renderer, frame, VN_PASS_COLOR, &nearest, &farthest);
+    const vn_sky *sky = renderer->sky.sky;
+    for (const vn_seen *seen = sky->seen.items; seen < sky->seen.items + sky->seen.count; seen++) {
+        double middle = vn_dot(seen->centre, vn_load(frame->forward));
+        nearest = vn_disc_share(seen) > 0 ? vn_min(nearest, middle - seen->reach) : nearest;
+        farthest = vn_disc_share(seen) > 0 ? vn_max(farthest, middle + seen->reach) : farthest;
+    }
     /* Room for rounding, which grows with the distance. With nothing in view any range will do. */
     double pad = (farthest - vn_max(nearest, 0)) / 256 + 0.01 + fabs(farthest) * 1e-14;
     vn_eye_frame_fit_depth(frame, nearest - pad, farthest + pad, NULL);
@@ -131,6 +174,8 @@ vn_status vn_begin_frame(vn_renderer *renderer, const vn_draw_options *options, 
     VN_TRY(read_options(options, &renderer->options, err));
     VN_TRY(vn_camera_frame(renderer->scene->camera, camera, err));
     renderer->mirrored = false;
+    VN_TRY(vn_sky_look(renderer->scene, camera, !(renderer->options.flags & VN_DRAW_PROGRESSIVE), &renderer->sky.sky, err));
+    double sun_share = settle_sun(renderer);
     VN_TRY(vn_mirror_scene(renderer, err));
     renderer->mirrored = true;
     if (camera->orthographic)
@@ -146,12 +191,15 @@ vn_status vn_begin_frame(vn_renderer *renderer, const vn_draw_options *options, 
     vn_gpu_frame frame = {0};
     vn_pack_camera(camera, &frame);
     vn_store_floats(frame.sun, vn_load(renderer->options.sun));
+    frame.sun[3] = (float)sun_share;
     for (size_t view = 1; view < renderer->view_count; view++) {
         vn_pack_cascade(&renderer->views[view], &reference, frame.cascades[view - 1]);
         frame.texels[view - 1] = (float)vn_pixel_size(&renderer->views[view], 1);
     }
     vn_buffer_write(device, renderer->frame_uniform, &frame, sizeof frame);
     VN_TRY(upload_views(renderer, &reference, err));
+    VN_TRY(gather_marks(renderer, for_color, err));
+    vn_upload_sky(renderer, &reference, for_color);
     return vn_device_status(device, err);
 }
 

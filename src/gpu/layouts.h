@@ -72,7 +72,25 @@
 #define VN_FIELDS_Mark(FIELD) \
     FIELD(float, ends, [4]) \
     FIELD(float, texel, [2]) FIELD(float, depths, [2]) \
-    FIELD(uint32_t, color, ) FIELD(uint32_t, kind, ) FIELD(float, width, ) FIELD(float, strength, )
+    FIELD(uint32_t, color, ) FIELD(uint32_t, kind, ) FIELD(float, width, ) FIELD(float, strength, ) \
+    FIELD(uint32_t, id, )    FIELD(uint32_t, unused, [3])
+
+#define VN_FIELDS_Body(FIELD) \
+    FIELD(float, rect, [4]) \
+    FIELD(float, start, [4])  FIELD(float, ahead, [4]) FIELD(float, moment, [4]) \
+    FIELD(float, across, [4]) FIELD(float, down, [4])  FIELD(float, depth, [4]) \
+    FIELD(float, radii, [4])  FIELD(float, color, [4]) FIELD(float, light, [4]) \
+    FIELD(float, eclipses, [4][4]) \
+    FIELD(float, rings, [4][4]) FIELD(float, ring_color, [4]) FIELD(float, air, [4]) \
+    FIELD(uint32_t, id, )          FIELD(uint32_t, flags, ) \
+    FIELD(uint32_t, first_patch, ) FIELD(uint32_t, unused, )
+
+#define VN_FIELDS_Patch(FIELD) \
+    FIELD(uint32_t, whole, [3])    FIELD(uint32_t, first, ) \
+    FIELD(uint32_t, fraction, [3]) FIELD(uint32_t, unused, ) \
+    FIELD(float, direction, [4])
+
+#define VN_FIELDS_Ground(FIELD) FIELD(float, position, [3]) FIELD(uint32_t, details, [2])
 
 #define VN_FIELDS_Trial(FIELD) \
     FIELD(vn_gpu_eye, eye, ) \
@@ -92,6 +110,9 @@
     STRUCT(Chunk, vn_gpu_chunk) \
     STRUCT(Splatting, vn_gpu_splatting) \
     STRUCT(Mark, vn_gpu_mark) \
+    STRUCT(Body, vn_gpu_body) \
+    STRUCT(Patch, vn_gpu_patch) \
+    STRUCT(Ground, vn_gpu_ground) \
     STRUCT(Trial, vn_gpu_trial)
 
 #define VN_DECLARE_FIELD(type, name, dimensions) type name dimensions;
@@ -102,6 +123,7 @@ VN_GPU_STRUCTS(VN_DECLARE_STRUCT)
 
 /* Constants that the shaders have too. */
 enum { VN_OBJECT_HIDDEN = 1, VN_OBJECT_HIGHLIGHTED = 2 };
+enum { VN_BODY_SHINES = 1, VN_BODY_HIGHLIGHTED = 2, VN_BODY_SMOOTH = 4 };
 enum { VN_CASCADES = 4, VN_SHADOW_SIZE = 2048 };
 enum { VN_CULL_THREADS = 32, VN_SPLAT_THREADS = 64, VN_DISPATCH_ROW = 32768 };
 enum { VN_INDEXED_ARGUMENT_BYTES = 20, VN_PULLED_ARGUMENT_BYTES = 16 };

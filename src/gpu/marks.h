@@ -7,7 +7,7 @@
 #include "gpu/layouts.h"
 #include "scene/model.h"
 
-enum { VN_MARK_BOX, VN_MARK_INK, VN_MARK_HALO, VN_MARK_STROKE, VN_MARK_GLOW };
+enum { VN_MARK_BOX, VN_MARK_INK, VN_MARK_HALO, VN_MARK_STROKE, VN_MARK_GLOW, VN_MARK_DOT };
 
 typedef struct {
     int x, y, width, height; /* in the atlas */
@@ -40,7 +40,7 @@ void vn_marks_box(vn_marks *marks, double x, double y, double width, double heig
 void vn_marks_text(vn_marks *marks, const char *text, double x, double y, int size, uint32_t color);
 double vn_text_width(vn_marks *marks, const char *text, int size);
 void vn_marks_upload(vn_marks *marks);
-void vn_marks_draw(const vn_marks *marks, WGPURenderPassEncoder encoder, uint32_t features,
+void vn_marks_draw(const vn_marks *marks, WGPURenderPassEncoder encoder, vn_pass pass, uint32_t features,
                    size_t first, size_t end);
 void vn_marks_release(vn_marks *marks);
 

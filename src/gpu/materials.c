@@ -57,7 +57,7 @@ static vn_image_data halve(vn_image_data from, bool srgb, uint32_t *to)
     return half;
 }
 
-static vn_gpu_texture upload(vn_device *device, vn_image_data image, bool srgb, bool mipmapped)
+vn_gpu_texture vn_upload_image(vn_device *device, vn_image_data image, bool srgb, bool mipmapped)
 {
     uint32_t levels = mipmapped ? (uint32_t)log2(vn_max(image.width, image.height)) + 1 : 1,
              *scratch;
@@ -102,7 +102,7 @@ static WGPUTextureView texture_of(vn_resident *resident, uint32_t number,
                               : number ? resident->model->images.items[number - 1]
                                        : white;
         *place = (uint32_t)resident->textures.count++;
-        resident->textures.items[*place] = upload(resident->device, image, srgb, !atlas);
+        resident->textures.items[*place] = vn_upload_image(resident->device, image, srgb, !atlas);
     }
     return place ? resident->textures.items[*place].view : NULL;
 }

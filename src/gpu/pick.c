@@ -6,13 +6,14 @@
 
 /* A texel of the id target. */
 typedef struct {
-    uint32_t drawable; /* counted from 1, under two flags */
+    uint32_t drawable; /* counted from 1, under three flags */
     uint32_t serial;   /* of the slot, or of the point in the frame */
     uint32_t triangle; /* in the page */
     float depth;
 } texel;
 #define HIGHLIGHT_FLAG (1U << 31)
 #define POINT_FLAG (1U << 30)
+#define BODY_FLAG (1U << 29) /* the serial is then its object's id */
 
 struct vn_pick {
     vn_renderer *renderer;
@@ -118,7 +119,7 @@ static source find_point(const vn_renderer *renderer, uint32_t serial)
 
 static source find_source(const vn_renderer *renderer, texel id)
 {
-    if (!id.drawable)
+    if (!id.drawable || id.drawable & BODY_FLAG)
         return (source){0};
     if (id.drawable & POINT_FLAG)
         return find_point(renderer, id.serial);
@@ -131,7 +132,10 @@ static source find_source(const vn_renderer *renderer, texel id)
 
 static vn_object object_at(const vn_pick *pick, size_t column, size_t row)
 {
-    source found = find_source(pick->renderer, texel_at(pick, column, row));
+    texel id = texel_at(pick, column, row);
+    if (id.drawable & BODY_FLAG)
+        return (vn_object){id.serial};
+    source found = find_source(pick->renderer, id);
     return (vn_object){found.part ? found.drawable->source->objects.items[found.part->object].id
                                   : 0};
 }
@@ -169,6 +173,21 @@ static vn_vec3 locate(const vn_pick *pick, source found, vn_vec3 pixel)
     return vn_add(first, vn_add(point, vn_closest_on_triangle(corners).offset));
 }
 
+/* A ray finds the exact point, unless it just misses what the rasteriser gave to this pixel. */
+static vn_status locate_on_body(const vn_pick *pick, vn_object body, vn_vec3 pixel, vn_hit *hit, vn_error *err)
+{
+    vn_sky *sky;
+    vn_pos position;
+    VN_TRY(vn_sky_look(pick->renderer->scene, &pick->frame, false, &sky, err));
+    const vn_placed *placed = vn_sky_find(sky, body);
+    for (size_t i = 0; i < sky->seen.count; i++)
+        if (sky->seen.items[i].placed == placed && isfinite(vn_seen_hit(sky, &sky->seen.items[i], pixel.x, pixel.y, hit)))
+            return VN_OK;
+    VN_TRY(vn_eye_frame_unproject(&pick->frame, pixel.at, &position, err));
+    *hit = vn_body_hit(placed, &position, &pick->frame.eye);
+    return VN_OK;
+}
+
 vn_status vn_pick_hit(vn_pick *pick, uint32_t x, uint32_t y, vn_hit *out, vn_error *err)
 {
     VN_TRY(vn_pick_poll(pick, true, err));
@@ -178,8 +197,10 @@ vn_status vn_pick_hit(vn_pick *pick, uint32_t x, uint32_t y, vn_hit *out, vn_err
     texel id = texel_at(pick, x - pick->rect.x, y - pick->rect.y);
     source found = find_source(pick->renderer, id);
     vn_hit hit = {0};
-    if (found.part) {
-        vn_vec3 pixel = vn_vec(x + 0.5, y + 0.5, vn_depth_to_metres(&pick->frame, id.depth));
+    vn_vec3 pixel = vn_vec(x + 0.5, y + 0.5, vn_depth_to_metres(&pick->frame, id.depth));
+    if (id.drawable & BODY_FLAG) {
+        VN_TRY(locate_on_body(pick, (vn_object){id.serial}, pixel, &hit, err));
+    } else if (found.part) {
         hit = vn_model_hit(found.drawable->source, found.drawable->resident->model, found.part,
                            found.primitive, locate(pick, found, pixel), &pick->frame.eye);
     }

@@ -3,6 +3,8 @@
 
 #include "base/color.h"
 
+#define SPACE_COLOR 0x030408
+
 vn_status vn_renderer_create(vn_device *device, vn_scene *scene, vn_renderer **out, vn_error *err)
 {
     VN_REQUIRE(device && scene && out, err);
@@ -20,6 +22,7 @@ void vn_renderer_destroy(vn_renderer *renderer)
     if (!renderer)
         return;
     vn_mirrors_release(renderer);
+    vn_sky_pass_release(renderer->device, &renderer->sky);
     vn_marks_release(&renderer->marks);
     vn_targets_release(renderer);
     vn_free(&renderer->device->mem, renderer);
@@ -35,12 +38,13 @@ uint32_t vn_frame_features(const vn_renderer *renderer)
 static void draw_scene(const vn_renderer *renderer, WGPURenderPassEncoder encoder, size_t view,
                        vn_pass pass)
 {
+    if (pass != VN_PASS_SHADOW)
+        vn_draw_sky(renderer, encoder, pass);
     vn_draw_solid_batches(renderer, encoder, view, pass);
     vn_merge_points(renderer, encoder, pass);
     vn_draw_other_batches(renderer, encoder, view, pass);
     if (pass == VN_PASS_COLOR)
-        vn_marks_draw(&renderer->marks, encoder, vn_frame_features(renderer), 0,
-                      renderer->marks.list.count);
+        vn_marks_draw(&renderer->marks, encoder, pass, vn_frame_features(renderer), renderer->sky.point_marks, renderer->marks.list.count);
     vn_end_pass(encoder);
 }
 
@@ -58,7 +62,8 @@ static void encode_color(const vn_renderer *renderer, WGPUCommandEncoder encoder
 {
     const vn_targets *targets = &renderer->targets;
     float background[4];
-    vn_unpack_linear(vn_hex_color(renderer->options.background), background);
+    bool plain = renderer->options.flags & VN_DRAW_PLAIN_BACKGROUND;
+    vn_unpack_linear(vn_hex_color(plain ? renderer->options.background : SPACE_COLOR), background);
     WGPUColor clear = {background[0], background[1], background[2], 1};
     WGPURenderPassEncoder pass =
         targets->samples > 1
@@ -68,7 +73,7 @@ static void encode_color(const vn_renderer *renderer, WGPUCommandEncoder encoder
     wgpuRenderPassEncoderSetBindGroup(
         pass, 0, renderer->view_count > 1 ? renderer->shadows.frame_group : renderer->frame_group,
         0, NULL);
-    if (!(renderer->options.flags & VN_DRAW_PLAIN_BACKGROUND) &&
+    if (!plain && !renderer->sky.sky->bodies.count &&
         vn_use_render(renderer->device, pass, VN_PROGRAM_BACKDROP, VN_PASS_COLOR,
                       vn_frame_features(renderer) | VN_ON_TOP))
         wgpuRenderPassEncoderDraw(pass, 3, 1, 0, 0);
@@ -97,20 +102,6 @@ static void encode_outline(const vn_renderer *renderer, WGPUCommandEncoder encod
     vn_end_pass(pass);
 }
 
-/* The last visible model that has a legend shows it. */
-static void gather_marks(vn_renderer *renderer)
-{
-    const vn_eye_frame *camera = &renderer->views[0];
-    const vn_model_data *legend = NULL;
-    vn_marks_begin(&renderer->marks, renderer->device);
-    for (size_t i = 0; i < renderer->drawables.count; i++)
-        if (renderer->drawables.items[i].source->legend.title)
-            legend = renderer->drawables.items[i].source;
-    if (legend && !(renderer->options.flags & VN_DRAW_UNLIT))
-        vn_mark_legend(&renderer->marks, legend, camera);
-    vn_marks_upload(&renderer->marks);
-}
-
 vn_status vn_renderer_draw(vn_renderer *renderer, const vn_draw_options *options, vn_error *err)
 {
     VN_REQUIRE(renderer, err);
@@ -118,7 +109,6 @@ vn_status vn_renderer_draw(vn_renderer *renderer, const vn_draw_options *options
     renderer->drawn = false;
     VN_TRY(vn_begin_frame(renderer, options, true, err));
     bool outlined = renderer->has_highlight && !(renderer->options.flags & VN_DRAW_UNLIT);
-    gather_marks(renderer);
     vn_need_color_targets(renderer);
     if (renderer->view_count > 1)
         vn_need_shadow_targets(renderer);
@@ -136,7 +126,13 @@ vn_status vn_renderer_draw(vn_renderer *renderer, const vn_draw_options *options
         encode_outline(renderer, encoder);
     VN_TRY(vn_submit(device, encoder, err));
     renderer->drawn = true;
+    renderer->complete = renderer->sky.sky->view_complete;
     return VN_OK;
+}
+
+bool vn_renderer_is_complete(const vn_renderer *renderer)
+{
+    return renderer && renderer->drawn && renderer->complete;
 }
 
 vn_status vn_renderer_read(vn_renderer *renderer, uint8_t *rgba, size_t size, vn_error *err)
@@ -175,6 +171,10 @@ vn_status vn_renderer_visit_labels(const vn_renderer *renderer,
     VN_REQUIRE(renderer && visit, err);
     const vn_eye_frame *frame = &renderer->views[0];
     VN_TRY(vn_check_current(renderer, frame, err));
+    for (size_t i = 0; i < renderer->sky.labels.count; i++) {
+        const vn_sky_label *label = &renderer->sky.labels.items[i];
+        visit(user, label->text, label->anchor.x, label->anchor.y);
+    }
     for (size_t i = 0; i < renderer->scene->models.count; i++) {
         const vn_model_data *model = renderer->scene->models.items[i];
         for (const vn_part *part = model->parts.items;

@@ -5,6 +5,7 @@
 #include "gpu/boundary.h"
 #include "gpu/marks.h"
 #include "gpu/resident.h"
+#include "gpu/sky_pass.h"
 
 /* What the GPU holds for one model of the scene. */
 typedef struct {
@@ -58,12 +59,14 @@ struct vn_renderer {
     size_t view_count;
     VN_ARRAY(vn_drawable) drawables;
     bool has_points, has_highlight;
+    bool complete;        /* no finer detail is on its way */
     bool mirrored, drawn; /* the list is whole; the colour target holds a frame */
 
     WGPUBuffer frame_uniform, view_uniforms;
     WGPUSampler shadow_sampler;
     vn_gpu_texture no_shadows;
     WGPUBindGroup frame_group, view_group;
+    vn_sky_pass sky;
     vn_marks marks;
     vn_targets targets;
     vn_shadow_targets shadows;

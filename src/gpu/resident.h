@@ -77,6 +77,7 @@ vn_status vn_build_cloud_pages(vn_resident *resident, uint32_t point_colors,
 /* Finds or makes a shape's material. A label's material shows `atlas`. */
 vn_status vn_resident_material_of(vn_resident *resident, const vn_shape *shape,
                                   const vn_image_data *atlas, uint32_t *index, vn_error *err);
+vn_gpu_texture vn_upload_image(vn_device *device, vn_image_data image, bool srgb, bool mipmapped);
 /* The pipeline features that a shape's material calls for. */
 uint32_t vn_material_features(const vn_model_data *model, const vn_shape *shape);
 

@@ -11,9 +11,7 @@
 static vn_status allocate_pixels(const vn_allocator *mem, uint32_t width, uint32_t height,
                                  vn_image_data *out, vn_error *err)
 {
-    if (!width || !height || width > VN_MAX_IMAGE_SIDE || height > VN_MAX_IMAGE_SIDE)
-        return vn_fail(err, VN_OUT_OF_RANGE, "an image of %ux%u is outside 1 to %d pixels a side",
-                       width, height, VN_MAX_IMAGE_SIDE);
+    VN_TRY(vn_check_image_size(width, height, err));
     *out = (vn_image_data){width, height, vn_alloc(mem, (size_t)width * height, 4)};
     return out->pixels ? VN_OK : vn_fail_memory(err);
 }
@@ -52,20 +50,26 @@ static vn_status decode_jpeg(const vn_allocator *mem, const void *bytes, size_t 
     return status;
 }
 
-vn_status vn_add_encoded_image(vn_model_data *model, const void *bytes, size_t size,
-                               uint32_t *number, vn_error *err)
+vn_status vn_decode_image(const vn_allocator *mem, const void *bytes, size_t size, vn_image_data *out, vn_error *err)
 {
-    const vn_allocator *mem = &model->host.mem;
     vn_image_data image = {0};
     vn_status status = size >= 4 && memcmp(bytes, "\x89PNG", 4) == 0
                            ? decode_png(mem, bytes, size, &image, err)
                        : size >= 2 && memcmp(bytes, "\xff\xd8", 2) == 0
                            ? decode_jpeg(mem, bytes, size, &image, err)
                            : vn_fail(err, VN_UNSUPPORTED, "the image is neither PNG nor JPEG");
-    if (!status)
-        return vn_model_take_image(model, image, number, err);
-    vn_free(mem, image.pixels);
+    if (status)
+        vn_free(mem, image.pixels);
+    else
+        *out = image;
     return status;
+}
+
+vn_status vn_add_encoded_image(vn_model_data *model, const void *bytes, size_t size, uint32_t *number, vn_error *err)
+{
+    vn_image_data image;
+    VN_TRY(vn_decode_image(&model->host.mem, bytes, size, &image, err));
+    return vn_model_take_image(model, image, number, err);
 }
 
 /* Six numbers: x and y for each column, x and y for each row, and the first pixel's centre. */

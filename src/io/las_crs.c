@@ -1,10 +1,8 @@
 /* A LAS file's units and coordinate system, from its WKT or its GeoTIFF keys. */
-#include "geo/geo.h"
 #include "io/bytes.h"
+#include "io/geo_module.h"
 #include "io/las.h"
 #include "io/wkt.h"
-
-#include <dlfcn.h>
 
 enum {
     KEY_MODEL_TYPE = 1024,
@@ -83,13 +81,8 @@ static vn_status read_keys(const vn_las *las, vn_model_data *model, vn_crs *crs,
 /* Only a file that gives a code but no unit needs PROJ's database. */
 static bool look_up_unit(unsigned epsg, double *metres)
 {
-    void *module = dlopen(VN_GEO_MODULE, RTLD_NOW | RTLD_NODELETE),
-         *symbol = module ? dlsym(module, "vn_geo_unit") : NULL;
-    vn_geo_unit_function *unit;
-    memcpy(&unit, &symbol, sizeof unit);
-    bool known = unit && unit(epsg, metres);
-    if (module)
-        dlclose(module);
+    const vn_geo_module *geo = vn_geo_load();
+    bool known = geo && geo->unit(epsg, metres);
     if (known && fabs(*metres - VN_US_SURVEY_FOOT) < 1e-12)
         *metres = VN_US_SURVEY_FOOT;
     return known;
@@ -170,10 +163,10 @@ vn_status vn_las_grid(const vn_las *las, double given_unit, const int32_t *first
         return VN_OK;
     double latitude =
         vn_clamp(first_record ? first_record[1] * las->scale.y + las->offset.y : 0, -89, 89);
-    grid->unit = degree_lengths(latitude, crs.vertical_unit);
+    model->degree_lengths = grid->unit = degree_lengths(latitude, crs.vertical_unit);
     return vn_model_warn(
         model, err,
-        "X and Y are degrees. They are scaled to metres as at latitude %.4f, which is no map "
-        "projection: do not measure on this model or combine it with others",
+        "X and Y are degrees. Views reproject them; anywhere else they are only scaled to metres "
+        "as at latitude %.4f, which is no map projection to measure in",
         latitude);
 }

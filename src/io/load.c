@@ -110,6 +110,11 @@ static vn_status fill_model(vn_model_data *model, const char *path, const vn_loa
     VN_TRY(find_format(path, &found, err));
     VN_TRY(found->stream && (sink || !found->read) ? found->stream(model, options, sink, err)
                                                    : found->read(model, options, err));
+    if (options->crs) {
+        vn_free(&model->host.mem, model->crs);
+        if (!(model->crs = vn_copy_text(&model->host.mem, options->crs)))
+            return vn_fail_memory(err);
+    }
     return model->parts.count || sink ? VN_OK
                                       : vn_model_warn(model, err, "it holds nothing to draw");
 }
@@ -153,7 +158,7 @@ vn_status vn_scene_load(vn_scene *scene, const char *path, const vn_load_options
         vn_sized_read(&loaded, sizeof loaded, result, err)); /* only to refuse a bad size in time */
     loaded = (vn_load_result){0};
     size_t before = scene->models.count;
-    if (strcasecmp(vn_extension(path), "json") == 0) {
+    if (strcasecmp(vn_extension(path), "json") == 0 || strcmp(path, VN_SOLAR_SYSTEM) == 0) {
         VN_TRY(vn_load_scene_file(scene, path, &given, &loaded, err));
     } else {
         vn_model_data *model;

@@ -1,23 +1,14 @@
 /* The scene file: models, overlays, clipping and a camera. All is read before the scene changes. */
 #include "io/file.h"
-#include "io/scene_json.h"
-#include "scene/scene.h"
+#include "io/scene_reading.h"
 
 enum { FORMAT_VERSION = 1 };
 
-typedef struct {
-    vn_scene *scene;
-    const char *path;
-    const vn_load_options *options;
-    vn_entry root;
-    VN_ARRAY(vn_model_data *) models;
-    vn_clipping clipping;
-    double fov, ortho_height, near_distance;
-} reading;
+typedef vn_scene_reading reading;
 
 static vn_status read_model_options(const vn_entry *entry, vn_load_options *options)
 {
-    const char *unit = NULL, *columns = NULL;
+    const char *unit = NULL, *columns = NULL, *crs = NULL;
     bool y_up = false, keep_remote = false;
     vn_pos translate = {0};
     vn_error cause;
@@ -28,6 +19,8 @@ static vn_status read_model_options(const vn_entry *entry, vn_load_options *opti
     VN_TRY(vn_entry_position(entry, "translate", &translate));
     if (unit && options->unit == 0 && vn_unit_parse(unit, &options->unit, &cause))
         return vn_entry_fail(entry, "unit", cause.message);
+    VN_TRY(vn_entry_text(entry, "crs", &crs));
+    options->crs = options->crs ? options->crs : crs;
     options->columns = options->columns ? options->columns : columns;
     options->flags |= (y_up ? VN_LOAD_Y_UP : 0U) | (keep_remote ? VN_LOAD_KEEP_REMOTE : 0U);
     return vn_pos_add(&options->translate, &translate, &options->translate, entry->err);
@@ -76,6 +69,7 @@ static vn_status read_model(const reading *r, const vn_entry *entry, vn_model_da
         if (!(model->name = vn_copy_text(&model->host.mem, name)))
             return vn_fail_memory(entry->err);
     }
+    VN_TRY(vn_read_mount(r, entry, model));
     return hide_objects(entry, model);
 }
 
@@ -92,7 +86,7 @@ static vn_status read_models(reading *r)
         if (i < models) {
             VN_TRY(vn_entry_child(
                 &r->root, "models", i,
-                "path name translate rotate unit columns y_up keep_remote visible hide ", &entry));
+                "path name translate rotate unit columns y_up keep_remote visible hide crs site frame ", &entry));
             VN_TRY(read_model(r, &entry, model));
         } else {
             VN_TRY(vn_entry_child(&r->root, "overlays", i - models, VN_OVERLAY_KEYS, &entry));
@@ -100,6 +94,12 @@ static vn_status read_models(reading *r)
             VN_TRY(*model ? vn_read_overlay(&entry, &r->options->translate, *model)
                           : vn_fail_memory(r->root.err));
         }
+    }
+    vn_model_data **sky[] = {&r->bodies, &r->stars};
+    for (size_t i = 0; i < VN_COUNT(sky); i++) {
+        if (*sky[i] && !vn_push(&r->scene->host.mem, &r->models, *sky[i]))
+            return vn_fail_memory(r->root.err);
+        *sky[i] = NULL;
     }
     return VN_OK;
 }
@@ -167,10 +167,11 @@ static vn_status read_camera(reading *r, vn_load_result *result)
 
 static vn_status read_document(reading *r, vn_load_result *result, vn_error *err)
 {
-    vn_file file;
+    vn_file file = {0};
     json_error_t problem;
-    VN_TRY(vn_read_text(&r->scene->host.mem, r->path, &file, err));
-    r->root.json = json_loadb(file.bytes, file.size,
+    if (strcmp(r->path, VN_SOLAR_SYSTEM) != 0)
+        VN_TRY(vn_read_text(&r->scene->host.mem, r->path, &file, err));
+    r->root.json = json_loads(file.bytes ? file.bytes : "{\"vernier\": 1, \"solar_system\": true}",
                               JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &problem);
     vn_free(&r->scene->host.mem, file.bytes);
     if (!r->root.json)
@@ -184,16 +185,15 @@ static vn_status read_document(reading *r, vn_load_result *result, vn_error *err
                              FORMAT_VERSION)
                    : vn_fail(err, VN_UNSUPPORTED, "scene file version %g is not read; %d is",
                              version, FORMAT_VERSION);
-    VN_TRY(vn_entry_check(&r->root, "vernier models overlays sections crop camera bodies labels "));
-    if (json_array_size(json_object_get(r->root.json, "bodies")))
-        VN_TRY(
-            vn_model_warn(r->root.notes, err, "skipped 'bodies': planets and moons are not drawn"));
+    VN_TRY(vn_entry_check(&r->root, "vernier models overlays sections crop camera bodies labels solar_system stars axes epoch time frame flight "));
+    VN_TRY(vn_read_sky(r));
+    result->has_time = r->has_time;
     VN_TRY(read_camera(r, result));
     VN_TRY(read_clipping(r));
     return read_models(r);
 }
 
-/* Once the models are adopted nothing can fail. */
+/* Once the models are adopted, only a flight can still run out of memory. */
 static vn_status apply(reading *r, vn_error *err)
 {
     vn_scene *scene = r->scene;
@@ -207,7 +207,7 @@ static vn_status apply(reading *r, vn_error *err)
         vn_camera_set_orthographic(scene->camera, r->ortho_height);
     if (r->near_distance > 0)
         vn_camera_set_near(scene->camera, r->near_distance);
-    return VN_OK;
+    return vn_apply_sky(r, err);
 }
 
 vn_status vn_load_scene_file(vn_scene *scene, const char *path, const vn_load_options *options,
@@ -226,6 +226,10 @@ vn_status vn_load_scene_file(vn_scene *scene, const char *path, const vn_load_op
     for (size_t i = 0; i < r.models.count; i++)
         vn_model_free(r.models.items[i]);
     vn_free(&scene->host.mem, r.models.items);
+    vn_free(&scene->host.mem, r.frame);
+    vn_free(&scene->host.mem, r.flight.items);
+    vn_model_free(r.bodies);
+    vn_model_free(r.stars);
     vn_model_free(r.root.notes);
     json_decref(r.root.json);
     return status;

@@ -59,11 +59,13 @@ vn_status vn_entry_child(const vn_entry *entry, const char *key, size_t index, c
 {
     *child = *entry;
     child->json = json_object_get(entry->json, key);
+    char above[sizeof entry->place];
+    memcpy(above, entry->place, sizeof above);
     if (index == VN_NOT_IN_ARRAY) {
-        snprintf(child->place, sizeof child->place, "%s.", key);
+        snprintf(child->place, sizeof child->place, "%s%s.", above, key);
     } else {
         child->json = json_array_get(child->json, index);
-        snprintf(child->place, sizeof child->place, "%s[%zu].", key, index);
+        snprintf(child->place, sizeof child->place, "%s%s[%zu].", above, key, index);
     }
     return child->json ? vn_entry_check(child, keys) : VN_OK;
 }

@@ -1,13 +1,13 @@
 /* Points from delimited text. The separator and the columns are taken from the first rows; where
    those leave real doubt, the message asks for --columns. */
 #include "base/color.h"
-#include "io/scan.h"
+#include "io/cells.h"
 #include "io/stream.h"
 #include "io/window.h"
 
 #include <strings.h>
 
-enum { MOST_COLUMNS = 64, SAMPLE_ROWS = 200, MARKER_LIMIT = 5000 };
+enum { SAMPLE_ROWS = 200, MARKER_LIMIT = 5000 };
 typedef enum {
     X,
     Y,
@@ -35,15 +35,6 @@ static const char *const field_names[] = {" x e east easting eastings ",
                                           " d desc description code a alpha _ - skip "};
 
 typedef struct {
-    const char *start, *end;
-} cell;
-
-typedef struct {
-    cell cells[MOST_COLUMNS];
-    size_t count;
-} row;
-
-typedef struct {
     vn_model_data *model;
     vn_window window;
     const vn_point_sink *sink;
@@ -57,47 +48,12 @@ typedef struct {
     vn_skipped bad_rows;
 } table;
 
-/* A space separates however many there are. Quotes protect a separator. */
-static row split(const char *line, char separator)
-{
-    row r;
-    r.count = 0;
-    for (const char *at = line; r.count < MOST_COLUMNS; at++) {
-        while (vn_is_space(*at) && (separator == ' ' || *at != separator))
-            at++;
-        if (!*at && separator == ' ')
-            break;
-        const char *close = *at == '"' ? strchr(at + 1, '"') : NULL, *start = at;
-        for (at = close ? close : at;
-             *at && *at != separator && !(separator == ' ' && *at == '\t');)
-            at++;
-        const char *end = close ? close : at;
-        while (end > start && vn_is_space(end[-1]))
-            end--;
-        r.cells[r.count++] = (cell){start + (close != NULL), end};
-        if (!*at)
-            break;
-    }
-    return r;
-}
-
-static char decimal_mark(cell c)
-{
-    return memchr(c.start, ',', (size_t)(c.end - c.start)) ? ',' : '.';
-}
-
-static bool number_in(cell c, double *value)
-{
-    return c.end > c.start && c.end[-1] != ',' &&
-           vn_scan_number(c.start, decimal_mark(c), value) == c.end;
-}
-
-static size_t count_numbers(const row *r)
+static size_t count_numbers(const vn_row *r)
 {
     size_t count = 0;
     double value;
     for (size_t i = 0; i < r->count; i++)
-        count += number_in(r->cells[i], &value);
+        count += vn_cell_number(r->cells[i], &value);
     return count;
 }
 
@@ -107,7 +63,7 @@ static char find_separator(const char *line)
     char best = '\0';
     size_t most = 2;
     for (const char *candidate = ";\t|, "; *candidate; candidate++) {
-        row r = split(line, *candidate);
+        vn_row r = vn_split_row(line, *candidate);
         if (count_numbers(&r) > most) {
             most = count_numbers(&r);
             best = *candidate;
@@ -117,7 +73,7 @@ static char find_separator(const char *line)
 }
 
 /* By its first word, so that "//X" and "Easting (m)" are known. -1 if it is not. */
-static int field_named(cell c)
+static int field_named(vn_cell c)
 {
     char padded[24];
     c.start += strspn(c.start, "/# ");
@@ -133,7 +89,7 @@ static int field_named(cell c)
 }
 
 /* Returns how many names were unknown. */
-static size_t assign_columns(table *t, const row *names)
+static size_t assign_columns(table *t, const vn_row *names)
 {
     size_t unknown = 0;
     memset(t->column_of, -1, sizeof t->column_of);
@@ -153,10 +109,10 @@ static bool has_coordinates(const table *t)
 
 static vn_status use_given_columns(table *t, const char *given, vn_error *err)
 {
-    row names = split(given, ',');
+    vn_row names = vn_split_row(given, ',');
     if (names.count == 1)
-        for (names.count = 0; given[names.count] && names.count < MOST_COLUMNS; names.count++)
-            names.cells[names.count] = (cell){given + names.count, given + names.count + 1};
+        for (names.count = 0; given[names.count] && names.count < VN_MOST_COLUMNS; names.count++)
+            names.cells[names.count] = (vn_cell){given + names.count, given + names.count + 1};
     if (assign_columns(t, &names) || !has_coordinates(t))
         return vn_fail(err, VN_BAD_ARGUMENT,
                        "--columns '%.80s' must have X (or E), Y (or N) and Z, and otherwise only "
@@ -168,13 +124,13 @@ static vn_status use_given_columns(table *t, const char *given, vn_error *err)
 /* What the first rows say about each column. */
 typedef struct {
     size_t columns;
-    bool numeric[MOST_COLUMNS], whole[MOST_COLUMNS];
-    double low[MOST_COLUMNS], high[MOST_COLUMNS];
+    bool numeric[VN_MOST_COLUMNS], whole[VN_MOST_COLUMNS];
+    double low[VN_MOST_COLUMNS], high[VN_MOST_COLUMNS];
 } sample;
 
 static sample take_sample(const table *t, const char *first, const char *rest)
 {
-    sample s = {.columns = split(first, t->separator).count};
+    sample s = {.columns = vn_split_row(first, t->separator).count};
     char line[1024];
     snprintf(line, sizeof line, "%s", first);
     for (size_t i = 0; i < s.columns; i++) {
@@ -183,10 +139,10 @@ static sample take_sample(const table *t, const char *first, const char *rest)
         s.high[i] = -INFINITY;
     }
     for (int rows = 0; rows < SAMPLE_ROWS; rows++) {
-        row r = split(line, t->separator);
+        vn_row r = vn_split_row(line, t->separator);
         for (size_t i = 0; r.count == s.columns && count_numbers(&r) >= 3 && i < s.columns; i++) {
             double value = 0;
-            s.numeric[i] &= number_in(r.cells[i], &value);
+            s.numeric[i] &= vn_cell_number(r.cells[i], &value);
             s.whole[i] &=
                 strcspn(r.cells[i].start, ".,") >= (size_t)(r.cells[i].end - r.cells[i].start);
             s.low[i] = vn_min(s.low[i], value);
@@ -237,19 +193,19 @@ static vn_status guess_columns(table *t, const char *first, const char *rest, si
         s.columns, layout);
 }
 
-static bool add_row(table *t, const row *r, uint32_t element, size_t line, vn_mat3 axes)
+static bool add_row(table *t, const vn_row *r, uint32_t element, size_t line, vn_mat3 axes)
 {
     const vn_allocator *mem = &t->model->host.mem;
     double values[NAME] = {0};
     for (int f = 0; f < NAME; f++) {
         size_t column = (size_t)t->column_of[f];
-        bool read = column < r->count && number_in(r->cells[column], &values[f]);
+        bool read = column < r->count && vn_cell_number(r->cells[column], &values[f]);
         if (f <= Z && !read) {
             vn_skip(&t->bad_rows, line);
             return true;
         }
         if (f <= Z) {
-            t->saw_comma |= decimal_mark(r->cells[column]) == ',';
+            t->saw_comma |= vn_decimal_mark(r->cells[column]) == ',';
             t->saw_point |= memchr(r->cells[column].start, '.',
                                    (size_t)(r->cells[column].end - r->cells[column].start)) != NULL;
         }
@@ -275,11 +231,6 @@ static bool add_row(table *t, const row *r, uint32_t element, size_t line, vn_ma
            (t->column_of[INTENSITY] < 0 || vn_push(mem, &t->intensities, (float)values[INTENSITY]));
 }
 
-static bool is_blank(const char *line)
-{
-    return !line[strspn(line, " \t;,|\"\x1a")];
-}
-
 static bool is_comment(const char *line)
 {
     line = vn_skip_spaces(line);
@@ -298,7 +249,7 @@ static vn_status find_data(table *t, const char *given, char **first, size_t *li
                            "no line has three numbers between spaces, tabs, commas or semicolons; "
                            "a number must not have thousands separators");
         if (!is_comment(*first) && (t->separator = find_separator(*first))) {
-            row r = split(*first, t->separator);
+            vn_row r = vn_split_row(*first, t->separator);
             bool fits = true;
             for (int f = X; named && !given && f <= Z; f++)
                 fits &= (size_t)t->column_of[f] < r.count;
@@ -308,14 +259,14 @@ static vn_status find_data(table *t, const char *given, char **first, size_t *li
         bool header = false;
         for (const char *separator = ";\t|, "; *separator && !header; separator++) {
             table trial = *t;
-            row names = split(*first + strspn(*first, "#/ "), *separator);
+            vn_row names = vn_split_row(*first + strspn(*first, "#/ "), *separator);
             assign_columns(&trial, &names);
             header = has_coordinates(&trial);
             if (header)
                 memcpy(t->column_of, trial.column_of, sizeof t->column_of);
         }
         named |= header;
-        if (!header && !is_blank(*first) && !is_comment(*first))
+        if (!header && !vn_is_blank_row(*first) && !is_comment(*first))
             vn_skip(&titles, *line);
     }
     VN_TRY(vn_warn_skipped(t->model, titles, "lines of text above the points", "line", err));
@@ -372,8 +323,8 @@ static vn_status read_table(table *t, const vn_load_options *options, vn_error *
     VN_TRY(vn_window_open(&model->host.mem, model->path, &t->window, err));
     VN_TRY(find_data(t, options->columns, &text, &line, err));
     for (uint32_t element = 0; text; line++) {
-        row r = split(text, t->separator);
-        if (!is_blank(text) && !is_comment(text) && !add_row(t, &r, element++, line, axes))
+        vn_row r = vn_split_row(text, t->separator);
+        if (!vn_is_blank_row(text) && !is_comment(text) && !add_row(t, &r, element++, line, axes))
             return vn_fail_memory(err);
         if (t->sink && t->built.positions.count == VN_ROUND_POINTS)
             VN_TRY(hand_over(t, err));

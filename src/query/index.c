@@ -13,7 +13,7 @@ static void free_shape_index(const vn_allocator *mem, vn_shape_index *index)
     vn_free(mem, index);
 }
 
-static void free_index(vn_model_cache *cache)
+static void free_index(vn_owned *cache)
 {
     vn_index *index = (vn_index *)cache;
     vn_allocator mem = index->mem;

@@ -14,7 +14,7 @@ typedef struct {
 } vn_shape_index;
 
 typedef struct {
-    vn_model_cache cache;
+    vn_owned cache;
     vn_allocator mem;
     uint64_t geometry_revision;
     vn_bvh parts;

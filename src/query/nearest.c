@@ -1,5 +1,5 @@
 /* Signed distances to a surface. */
-#include "query/ray.h"
+#include "scene/ray.h"
 #include "query/surface.h"
 #include "query/walk.h"
 #include "scene/triangle.h"

@@ -4,6 +4,7 @@
 #include "query/probe.h"
 #include "scene/chunks.h"
 #include "scene/triangle.h"
+#include "sky/sky.h"
 
 typedef struct {
     vn_probe probe;
@@ -142,7 +143,7 @@ vn_status vn_first_in_sight(vn_scene *scene, const vn_sight *sight, double end, 
                             vn_hit *out, vn_error *err)
 {
     search s = {.probe = {.sight = *sight,
-                          .triangles_only = vn_sight_pixel(sight, 1) == 0,
+                          .triangles_only = sight->pixel + sight->pixel_per_metre == 0,
                           .end = end,
                           .meet = meet},
                 .occluding = occluding};
@@ -169,9 +170,12 @@ vn_status vn_scene_cast(vn_scene *scene, const vn_ray *ray, const vn_cast_option
     vn_sight sight = {
         {ray->origin}, {{right, vn_cross(right, direction), direction}}, .pixel = given.radius};
     vn_store(sight.ray.direction, direction);
-    vn_hit hit;
-    VN_TRY(vn_first_in_sight(scene, &sight, given.max_distance > 0 ? given.max_distance : INFINITY,
-                             false, &hit, err));
+    vn_hit hit, body = {0};
+    vn_sky *sky;
+    VN_TRY(vn_sky_update(scene, &sky, err));
+    double end = given.max_distance > 0 ? given.max_distance : INFINITY, to_body = vn_sky_cast(sky, &sight.ray, &body);
+    VN_TRY(vn_first_in_sight(scene, &sight, vn_min(end, to_body), false, &hit, err));
+    hit = hit.object.id || to_body > end ? hit : body;
     return vn_sized_write(out, &hit, sizeof hit, err);
 }
 
@@ -187,13 +191,23 @@ vn_status vn_scene_pick(vn_scene *scene, double x, double y, const vn_pick_optio
                        "the snap radius is outside 0 to 256, or the point size outside 0 to 64");
     vn_eye_frame frame;
     vn_sight sight;
-    vn_hit hit = {0};
+    vn_hit hit = {0}, body = {0};
+    vn_sky *sky;
     VN_TRY(vn_camera_frame(scene->camera, &frame, err));
+    VN_TRY(vn_sky_look(scene, &frame, true, &sky, err));
     VN_TRY(vn_sight_through(&frame, x, y, given.point_size, &sight, err));
     if (given.snap_radius > 0)
         VN_TRY(vn_snap(scene, &frame, &sight, given.snap_radius, &hit, err));
+    double end = INFINITY;
+    for (size_t i = sky->seen.count; !hit.object.id && i--;) {
+        vn_hit found;
+        double depth = vn_seen_hit(sky, &sky->seen.items[i], x, y, &found);
+        body = depth < end ? found : body;
+        end = vn_min(depth, end);
+    }
     if (!hit.object.id)
-        VN_TRY(vn_first_in_sight(scene, &sight, INFINITY, false, &hit, err));
-    hit.distance = hit.object.id ? vn_length(vn_delta(&hit.position, &frame.eye)) : 0;
+        VN_TRY(vn_first_in_sight(scene, &sight, end, false, &hit, err));
+    hit = hit.object.id ? hit : body;
+    hit.distance = hit.object.id ? vn_length(vn_delta(&hit.drawn, &frame.eye)) : 0;
     return vn_sized_write(out, &hit, sizeof hit, err);
 }

@@ -2,7 +2,7 @@
 #ifndef VN_QUERY_PROBE_H
 #define VN_QUERY_PROBE_H
 
-#include "query/ray.h"
+#include "scene/ray.h"
 #include "scene/clip.h"
 #include "space/eye_frame.h"
 
@@ -45,7 +45,7 @@ struct vn_probe {
 };
 
 vn_status vn_probe_scene(vn_scene *scene, vn_probe *probe, vn_error *err);
-vn_status vn_sight_through(const vn_eye_frame *frame, double x, double y, double point_size,
+VN_SHARED vn_status vn_sight_through(const vn_eye_frame *frame, double x, double y, double point_size,
                            vn_sight *out, vn_error *err);
 
 /* A model point about the probe's point of the ray. */
@@ -76,7 +76,7 @@ static inline vn_vec3 vn_probe_project(const vn_probe *probe, vn_vec3 relative)
 
 /* pick.c: the first thing in sight before the depth `end`. With `occluding`, only what can hide a
    vertex there counts. */
-vn_status vn_first_in_sight(vn_scene *scene, const vn_sight *sight, double end, bool occluding,
+VN_SHARED vn_status vn_first_in_sight(vn_scene *scene, const vn_sight *sight, double end, bool occluding,
                             vn_hit *out, vn_error *err);
 /* snap.c: leaves `out` as it is if there is nothing to snap to. */
 vn_status vn_snap(vn_scene *scene, const vn_eye_frame *frame, const vn_sight *sight, double radius,

@@ -4,7 +4,7 @@
 #include <vernier/query.h>
 
 typedef struct {
-    const vn_model_data *model;
+    const vn_model_data *owner, *model; /* of the objects, and of the source numbers */
     const vn_allocator *mem;
     vn_vec3 about;
     vn_plane plane;
@@ -128,8 +128,8 @@ static vn_status slice_model(slicing *s, vn_error *err)
     const vn_model_data *model = s->model;
     for (size_t i = 0; i < model->parts.count; i++) {
         const vn_part *part = &model->parts.items[i];
-        s->object.id = model->objects.items[part->object].id;
-        if (vn_part_is_visible(model, part) &&
+        s->object.id = s->owner->objects.items[part->object].id;
+        if (vn_part_is_visible(s->owner, part) &&
             !(vn_slice_part(model, part, s->plane, s->about, &s->segments) &&
               gather_loose(s, part)))
             return vn_fail_memory(err);
@@ -151,8 +151,9 @@ vn_status vn_scene_visit_section(const vn_scene *scene, const vn_section *plane,
     slicing s = {.mem = &scene->host.mem, .thickness = thickness, .visit = visit, .user = user};
     vn_status status = VN_OK;
     for (size_t i = 0; !status && i < scene->models.count; i++) {
-        s.model = scene->models.items[i];
-        if (!vn_model_is_content(s.model))
+        s.owner = scene->models.items[i];
+        s.model = vn_source_of(s.owner);
+        if (!vn_model_is_content(s.owner))
             continue;
         s.about = vn_box_centre(s.model->bounds);
         s.crop = vn_model_planes(&cutting, s.model, s.about);

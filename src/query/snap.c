@@ -2,6 +2,7 @@
 #include "base/sort.h"
 #include "query/probe.h"
 #include "scene/triangle.h"
+#include "sky/sky.h"
 
 enum { LARGEST_FACE = 256 }; /* triangles that are searched on either side for a polygon's others */
 
@@ -121,8 +122,7 @@ static int best_first(const void *a, const void *b)
 static vn_status is_in_sight(vn_scene *scene, const vn_eye_frame *frame, double point_size,
                              const target *t, bool *seen, vn_error *err)
 {
-    vn_vec3 at =
-        vn_project(frame, vn_model_relative(t->source.model, t->point, &frame->eye).offset);
+    vn_vec3 relative = vn_model_relative(t->source.model, t->point, &frame->eye).offset, at = vn_project(frame, relative);
     /* The faces that meet at the target must not hide it, even where the ray grazes them. */
     double slack = vn_pixel_size(frame, at.z) * 1e-3 + 1e-7;
     if (t->source.shape->primitive == VN_LINES)
@@ -131,7 +131,7 @@ static vn_status is_in_sight(vn_scene *scene, const vn_eye_frame *frame, double 
     vn_hit blocker;
     VN_TRY(vn_sight_through(frame, at.x, at.y, point_size, &sight, err));
     VN_TRY(vn_first_in_sight(scene, &sight, at.z * (1 - 0x1p-48) - slack, true, &blocker, err));
-    *seen = !blocker.object.id;
+    *seen = !blocker.object.id && !vn_sky_hides(vn_sky_of(scene), relative, NULL);
     return VN_OK;
 }
 

@@ -30,12 +30,13 @@ static vn_vec3 whole_metres_in(const vn_model_data *model)
     return vn_vec(round(centre.x), round(centre.y), round(centre.z));
 }
 
-static bool add_part(welder *w, const vn_model_data *model, const vn_part *part)
+static bool add_part(welder *w, const vn_model_data *owner, const vn_part *part)
 {
+    const vn_model_data *model = vn_source_of(owner);
     vn_surface *s = w->surface;
     const vn_allocator *mem = &s->host.mem;
     const vn_shape *shape = vn_part_shape(model, part);
-    vn_object handle = {model->objects.items[part->object].id};
+    vn_object handle = {owner->objects.items[part->object].id};
     uint32_t *object = vn_map_slot(mem, &w->objects, handle.id);
     if (object && *object == VN_NONE &&
         vn_push(mem, &s->objects, (vn_surface_object){handle, true}))
@@ -80,7 +81,7 @@ static vn_status list_sources(const vn_scene *scene, const vn_object *objects, s
     for (size_t i = 0; !status && i < scene->models.count; i++) {
         const vn_model_data *model = scene->models.items[i];
         for (size_t p = 0; !status && !model->overlay && p < model->parts.count; p++) {
-            const vn_part *part = &model->parts.items[p];
+            const vn_part *part = &vn_source_of(model)->parts.items[p];
             bool taken = objects
                              ? vn_map_get(&wanted, model->objects.items[part->object].id) != VN_NONE
                              : vn_part_is_visible(model, part);
@@ -137,7 +138,7 @@ vn_status vn_surface_build(const vn_scene *scene, const vn_object *objects, size
     welder w = {.surface = out};
     vn_status status = list_sources(scene, objects, count, &sources, err);
     if (!status && sources.count) {
-        const vn_model_data *first = sources.items[0].model;
+        const vn_model_data *first = vn_source_of(sources.items[0].model);
         out->origin = origin ? *origin : vn_model_anchor(first, whole_metres_in(first));
         status = flatten(&w, &sources, err);
     }

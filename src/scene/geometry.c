@@ -46,15 +46,6 @@ static vn_status check_geometry(const vn_geometry *given, size_t corners, vn_err
     return VN_OK;
 }
 
-/* NULL stays NULL; a failure clears `ok`. */
-static void *copy_optional(const vn_allocator *mem, const void *source, size_t count, size_t size,
-                           bool *ok)
-{
-    void *copy = source ? vn_duplicate(mem, source, count, size) : NULL;
-    *ok &= copy || !source;
-    return copy;
-}
-
 static bool copy_arrays(const vn_allocator *mem, const vn_geometry *given, vn_shape *shape)
 {
     size_t vertices = given->vertex_count, corners = vn_corner_count(shape);
@@ -71,10 +62,10 @@ static bool copy_arrays(const vn_allocator *mem, const vn_geometry *given, vn_sh
     for (size_t i = 0; corners > 1 && i < shape->count * corners; i++)
         shape->indices[i] = given->indices ? given->indices[i] : (uint32_t)i;
     bool ok = true;
-    shape->normals = copy_optional(mem, given->normals, vertices, 3 * sizeof(float), &ok);
-    shape->uvs = copy_optional(mem, given->uvs, vertices, 2 * sizeof(float), &ok);
-    shape->colors = copy_optional(mem, given->colors, vertices, 4, &ok);
-    shape->elements = copy_optional(mem, given->elements, shape->count, sizeof(uint32_t), &ok);
+    shape->normals = vn_copy_optional(mem, given->normals, vertices, 3 * sizeof(float), &ok);
+    shape->uvs = vn_copy_optional(mem, given->uvs, vertices, 2 * sizeof(float), &ok);
+    shape->colors = vn_copy_optional(mem, given->colors, vertices, 4, &ok);
+    shape->elements = vn_copy_optional(mem, given->elements, shape->count, sizeof(uint32_t), &ok);
     if (ok && given->smooth && !given->normals && given->primitive == VN_TRIANGLES)
         return vn_shape_smooth(mem, shape);
     return ok;
@@ -188,6 +179,8 @@ static vn_status edit(vn_scene *scene, vn_object object, vn_model_data **model, 
                       vn_error *err)
 {
     VN_TRY(vn_scene_find_object(scene, object, model, index, err));
+    if ((*model)->source)
+        return vn_fail(err, VN_UNSUPPORTED, "the geometry of a reprojected model cannot change");
     vn_camera_invalidate(scene->camera);
     return VN_OK;
 }
@@ -243,9 +236,7 @@ vn_status vn_model_add_image(vn_scene *scene, vn_model handle, uint32_t width, u
     VN_REQUIRE(rgba && image, err);
     vn_model_data *model;
     VN_TRY(vn_scene_find_model(scene, handle, &model, err));
-    if (!width || !height || width > VN_MAX_IMAGE_SIDE || height > VN_MAX_IMAGE_SIDE)
-        return vn_fail(err, VN_OUT_OF_RANGE, "an image of %ux%u is outside 1 to %d pixels a side",
-                       width, height, VN_MAX_IMAGE_SIDE);
+    VN_TRY(vn_check_image_size(width, height, err));
     uint32_t *pixels = vn_duplicate(&scene->host.mem, rgba, (size_t)width * height, 4);
     return vn_model_take_image(model, (vn_image_data){width, height, pixels}, image, err);
 }

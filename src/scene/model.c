@@ -1,5 +1,7 @@
 #include "scene/model.h"
 
+#include "scene/triangle.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -23,9 +25,11 @@ void vn_model_free(vn_model_data *model)
     for (size_t i = 0; i < model->objects.count; i++) {
         vn_free(&mem, model->objects.items[i].name);
         vn_alignment_free(&mem, model->objects.items[i].alignment);
+        vn_disown(model->objects.items[i].body);
     }
-    if (model->cache)
-        model->cache->destroy(model->cache);
+    vn_disown(model->cache);
+    vn_model_free(model->source);
+    vn_free(&mem, model->mount.frame);
     for (size_t i = 0; i < model->shapes.count; i++)
         vn_shape_free(&mem, &model->shapes.items[i]);
     for (size_t i = 0; i < model->images.count; i++)
@@ -161,6 +165,47 @@ void vn_model_drop_parts(vn_model_data *model, uint32_t object, size_t part_coun
     model->geometry_revision++;
 }
 
+void vn_model_swap_geometry(vn_model_data *model, vn_model_data *other)
+{
+    const vn_model_data kept[] = {*other, *model};
+    vn_model_data *both[] = {model, other};
+    for (size_t i = 0; i < 2; i++) {
+        both[i]->shapes = kept[i].shapes;
+        both[i]->parts = kept[i].parts;
+        both[i]->bounds = kept[i].bounds;
+        both[i]->position = kept[i].position;
+        both[i]->rotation = kept[i].rotation;
+        both[i]->geometry_revision++;
+        both[i]->placement_revision++;
+    }
+}
+
+vn_status vn_model_set_mount(vn_model_data *model, const char *body, const char *suffix, vn_error *err)
+{
+    vn_mount *mount = &model->mount;
+    size_t size = strlen(body) + strlen(suffix) + 1;
+    char *frame;
+    if (!vn_new(&model->host.mem, frame, size))
+        return vn_fail_memory(err);
+    snprintf(frame, size, "%s%s", body, suffix);
+    if (!mount->frame) {
+        mount->placement.position = model->position;
+        vn_store_matrix(mount->placement.rotation, model->rotation);
+    }
+    vn_free(&model->host.mem, mount->frame);
+    *mount = (vn_mount){frame, .placement = mount->placement, .revision = mount->revision + 1};
+    vn_store_matrix(mount->pose.rotation, vn_identity());
+    return VN_OK;
+}
+
+vn_status vn_check_image_size(uint32_t width, uint32_t height, vn_error *err)
+{
+    if (!width || !height || width > VN_MAX_IMAGE_SIDE || height > VN_MAX_IMAGE_SIDE)
+        return vn_fail(err, VN_OUT_OF_RANGE, "an image of %ux%u is outside 1 to %d pixels a side",
+                       width, height, VN_MAX_IMAGE_SIDE);
+    return VN_OK;
+}
+
 /* Within VN_PLACEMENT_LIMIT these sums cannot overflow. */
 vn_pos vn_model_to_world(const vn_model_data *model, vn_vec3 point)
 {
@@ -179,6 +224,27 @@ vn_pos vn_model_anchor(const vn_model_data *model, vn_vec3 point)
     return anchor;
 }
 
+/* The point of the source primitive that has the same weights as `point` has in the drawn one. */
+static vn_pos map_back(const vn_model_data *model, const vn_part *part, size_t primitive, vn_vec3 point)
+{
+    const vn_model_data *source = model->source;
+    vn_vec3 drawn[3] = {0}, own[3] = {0};
+    size_t count = vn_part_corners(model, part, primitive, drawn);
+    vn_part_corners(source, &source->parts.items[part - model->parts.items], primitive, own);
+    for (size_t i = 0; i < count; i++)
+        if (count == 1 || vn_equal(point, drawn[i]))
+            return vn_model_to_world(source, own[i]);
+    if (count == 2)
+        return vn_model_to_world(source, vn_lerp(own[0], own[1], vn_segment_parameter(point, drawn[0], drawn[1])));
+    vn_vec3 normal = vn_triangle_normal(drawn), offset = {0};
+    double area = vn_max(vn_dot(normal, normal), 1e-300);
+    for (int i = 1; i < 3; i++) {
+        vn_vec3 opposite[] = {point, drawn[(i + 1) % 3], drawn[(i + 2) % 3]};
+        offset = vn_along(offset, vn_sub(own[i], own[0]), vn_clamp(vn_dot(vn_triangle_normal(opposite), normal) / area, 0, 1));
+    }
+    return vn_model_to_world(source, vn_add(own[0], offset));
+}
+
 vn_hit vn_model_hit(const vn_model_data *model, const vn_model_data *holder, const vn_part *part,
                     size_t primitive, vn_vec3 point, const vn_pos *eye)
 {
@@ -191,5 +257,8 @@ vn_hit vn_model_hit(const vn_model_data *model, const vn_model_data *holder, con
     if (shape->names && shape->names[primitive][0])
         hit.element_name = shape->names[primitive];
     hit.distance = vn_length(vn_delta(&hit.position, eye));
+    hit.drawn = hit.position;
+    if (model->source && holder == model)
+        hit.position = map_back(model, part, primitive, point);
     return hit;
 }

@@ -10,6 +10,17 @@
 enum { VN_MAX_IMAGE_SIDE = 16384 };
 #define VN_PLACEMENT_LIMIT 3.9e28 /* metres; it leaves vn_pos room for any model coordinate */
 
+/* The start of whatever a higher layer keeps with a scene, a model or an object. */
+typedef struct vn_owned {
+    void (*destroy)(struct vn_owned *owned);
+} vn_owned;
+
+static inline void vn_disown(vn_owned *owned)
+{
+    if (owned)
+        owned->destroy(owned);
+}
+
 /* The parts of one instance of an object are neighbours. */
 typedef struct {
     vn_affine transform; /* shape to model */
@@ -24,6 +35,7 @@ typedef struct {
     uint32_t element_count; /* where the next shape's elements start */
     bool hidden, highlighted;
     vn_alignment *alignment; /* owned; NULL for any other object */
+    vn_owned *body;          /* likewise */
 } vn_object_data;
 
 typedef struct {
@@ -38,21 +50,36 @@ typedef struct {
     bool has_unmatched;
 } vn_legend;
 
-/* The start of whatever a higher layer keeps with a model. */
-typedef struct vn_model_cache {
-    void (*destroy)(struct vn_model_cache *cache);
-} vn_model_cache;
-
+/* Level ground under a site. */
 typedef struct {
+    vn_vec3 normal;
+    double radius, height;
+} vn_pad;
+
+/* A model that belongs to a body's frame gets its position and rotation from this. */
+typedef struct {
+    char *frame;       /* NULL: it is not mounted */
+    vn_pose pose;      /* of its own frame, in that one */
+    vn_pose placement; /* in its own frame */
+    vn_pad pad;        /* a radius of 0: none */
+    uint64_t revision;
+} vn_mount;
+
+typedef struct vn_model_data {
     vn_host host;
     uint32_t id;
     char *name, *path;
     char *crs;          /* "EPSG:n" where a code is known, or else the system's name */
     const char *format; /* a literal */
     double unit, vertical_unit;
+    vn_vec3 degree_lengths; /* if X and Y were degrees: the metres that stand for one of each */
     vn_pos position;
     vn_mat3 rotation;
-    bool hidden, overlay;
+    bool hidden, overlay, has_bodies;
+    vn_mount mount;
+    /* If the geometry is a reprojected copy: the same parts and shapes as they came, with their
+       placement. It has no objects. */
+    struct vn_model_data *source;
     VN_ARRAY(vn_object_data) objects; /* ids rise */
     VN_ARRAY(vn_shape) shapes;
     VN_ARRAY(vn_part) parts;
@@ -62,7 +89,7 @@ typedef struct {
     vn_legend legend;
     vn_pos *measured; /* the points of a measurement's overlay */
     size_t measured_count;
-    vn_model_cache *cache;
+    vn_owned *cache;
     /* Each advances when what is derived from it goes out of date. */
     uint64_t geometry_revision, object_revision, placement_revision;
 } vn_model_data;
@@ -89,6 +116,18 @@ VN_SHARED vn_status vn_model_attach(vn_model_data *model, uint32_t object, vn_sh
                                     vn_error *err);
 /* Removes the object's parts among the first `part_count`, and the shapes that no part uses. */
 VN_SHARED void vn_model_drop_parts(vn_model_data *model, uint32_t object, size_t part_count);
+
+/* Exchanges parts, shapes, bounds and placement. */
+void vn_model_swap_geometry(vn_model_data *model, vn_model_data *other);
+/* Mounts it in the frame whose name is `body` and then `suffix`, with its placement as it is. */
+VN_SHARED vn_status vn_model_set_mount(vn_model_data *model, const char *body, const char *suffix, vn_error *err);
+VN_SHARED vn_status vn_check_image_size(uint32_t width, uint32_t height, vn_error *err);
+
+/* The numbers to measure with. Objects are the model's own either way. */
+static inline const vn_model_data *vn_source_of(const vn_model_data *model)
+{
+    return model->source ? model->source : model;
+}
 
 /* World coordinates. Source decimals survive a placement without rotation digit for digit. */
 VN_SHARED vn_pos vn_model_to_world(const vn_model_data *model, vn_vec3 point);

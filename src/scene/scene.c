@@ -31,6 +31,7 @@ void vn_scene_destroy(vn_scene *scene)
     vn_allocator mem = scene->host.mem;
     for (size_t i = 0; i < scene->models.count; i++)
         vn_model_free(scene->models.items[i]);
+    vn_disown(scene->sky);
     vn_camera_destroy(scene->camera);
     vn_free_texts(&mem, scene->warnings.items, scene->warnings.count);
     vn_free(&mem, scene->models.items);
@@ -94,8 +95,8 @@ static vn_status make_room(vn_scene *scene, vn_model_data **models, size_t count
         vn_model_data *model = models[i];
         if (first && model->crs && strcmp(model->crs, first->crs) != 0)
             VN_TRY(vn_model_warn(model, err,
-                                 "its coordinate system, %s, is not that of %s, %s; both are "
-                                 "drawn at their own coordinates",
+                                 "its coordinate system, %s, is not that of %s, %s; measurements take "
+                                 "each one's own numbers",
                                  model->crs, first->path, first->crs));
         objects += model->objects.count;
         warnings += model->warnings.count;
@@ -267,12 +268,15 @@ vn_status vn_object_remove(vn_scene *scene, vn_object object, vn_error *err)
     vn_model_data *model;
     uint32_t index;
     VN_TRY(vn_scene_find_object(scene, object, &model, &index, err));
+    if (model->source)
+        return vn_fail(err, VN_UNSUPPORTED, "the objects of a reprojected model cannot be removed");
     vn_model_drop_parts(model, index, model->parts.count);
     for (size_t i = 0; i < model->parts.count; i++)
         model->parts.items[i].object -= model->parts.items[i].object > index;
     vn_object_data *removed = &model->objects.items[index];
     vn_free(&scene->host.mem, removed->name);
     vn_alignment_free(&scene->host.mem, removed->alignment);
+    vn_disown(removed->body);
     memmove(removed, removed + 1, (--model->objects.count - index) * sizeof *removed);
     forget_owners(scene, (vn_model){0}, object);
     return VN_OK;

@@ -24,6 +24,7 @@ struct vn_scene {
     uint32_t last_model_id, last_object_id;
     vn_clipping clipping;
     uint64_t clip_revision;
+    vn_owned *sky;
 };
 
 /* Gives the models ids and their warnings to the scene: all of them, or none. It takes the models

@@ -162,3 +162,33 @@ vn_material vn_plain_material(uint32_t rgb, float pixels)
     vn_unpack_linear(vn_hex_color(rgb), material.color);
     return material;
 }
+
+void *vn_copy_optional(const vn_allocator *mem, const void *source, size_t count, size_t size, bool *ok)
+{
+    void *copy = source ? vn_duplicate(mem, source, count, size) : NULL;
+    *ok &= copy || !source;
+    return copy;
+}
+
+bool vn_shape_copy(const vn_allocator *mem, const vn_shape *shape, vn_shape *out)
+{
+    size_t count = shape->vertex_count;
+    *out = *shape;
+    out->integers = NULL;
+    out->names = NULL;
+    bool ok = vn_new(mem, out->positions, count);
+    out->indices = vn_copy_optional(mem, shape->indices, shape->count, vn_corner_count(shape) * sizeof(uint32_t), &ok);
+    out->elements = vn_copy_optional(mem, shape->elements, shape->count, sizeof(uint32_t), &ok);
+    out->normals = vn_copy_optional(mem, shape->normals, count, 3 * sizeof(float), &ok);
+    out->uvs = vn_copy_optional(mem, shape->uvs, count, 2 * sizeof(float), &ok);
+    out->colors = vn_copy_optional(mem, shape->colors, count, sizeof(uint32_t), &ok);
+    out->intensities = vn_copy_optional(mem, shape->intensities, count, sizeof(uint16_t), &ok);
+    out->classes = vn_copy_optional(mem, shape->classes, count, 1, &ok);
+    out->withheld = vn_copy_optional(mem, shape->withheld, count, 1, &ok);
+    ok = ok && (!shape->names || vn_new(mem, out->names, count));
+    for (size_t i = 0; ok && i < count; i++) {
+        out->positions[i] = vn_shape_vertex(shape, i);
+        ok = !shape->names || (out->names[i] = vn_copy_text(mem, shape->names[i]));
+    }
+    return ok;
+}

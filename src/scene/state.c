@@ -12,7 +12,9 @@ vn_status vn_model_place(vn_scene *scene, vn_model handle, const vn_pos *positio
         return vn_fail(err, VN_BAD_ARGUMENT, "the placement's matrix is not a rotation");
     if (!vn_within(vn_pos_metres(position), VN_PLACEMENT_LIMIT))
         return vn_fail(err, VN_OUT_OF_RANGE, "the placement is past the limit of 3.9e28 m");
-    model->position = *position;
+    model->mount.placement.position = model->position = *position;
+    vn_store_matrix(model->mount.placement.rotation, turn);
+    model->mount.revision += model->mount.frame != NULL;
     model->rotation = turn;
     model->placement_revision++;
     vn_camera_invalidate(scene->camera);
@@ -146,8 +148,9 @@ static vn_box tight_bounds(const vn_model_data *model, const vn_part *part)
 vn_status vn_model_get_extents(const vn_scene *scene, vn_model handle, vn_model_extents *out,
                                vn_error *err)
 {
-    vn_model_data *model;
-    VN_TRY(vn_scene_find_model(scene, handle, &model, err));
+    vn_model_data *owner;
+    VN_TRY(vn_scene_find_model(scene, handle, &owner, err));
+    const vn_model_data *model = vn_source_of(owner);
     enum { SOLIDS = VN_LABELS };
     vn_model_extents extents = {0};
     vn_extent *kinds[] = {[VN_TRIANGLES] = &extents.triangles,

@@ -1,6 +1,7 @@
 /* Fitting the camera to the vertices themselves, since a road fills little of its bounding box.
    All sums are about the scene's anchor, so the view does not depend on where the scene is. */
 #include "scene/clip.h"
+#include "sky/sky.h"
 #include "space/eye_frame.h"
 
 #define FILL 0.92 /* of the view's width or height */
@@ -70,24 +71,65 @@ static void include_part(hull *h, const vn_model_data *model, const vn_part *par
     }
 }
 
-/* With a crop box only what clipping leaves counts; sections alone leave the view as it is. */
-static void include_scene(hull *h, const vn_scene *scene, const vn_pos *anchor, size_t samples)
+/* What is to be fitted. */
+typedef struct {
+    const vn_scene *scene;
+    const vn_sky *sky;
+    vn_fit_options options;
+    const vn_placed *body; /* if the object is one */
+    vn_pos anchor;
+} subject;
+
+static bool is_wanted(const subject *s, const vn_model_data *model, uint32_t object)
 {
+    return s->options.object.id ? model->objects.items[object].id == s->options.object.id
+                                : (!s->options.model.id || s->options.model.id == model->id) && !model->hidden &&
+                                      !model->objects.items[object].hidden;
+}
+
+/* With the closed orbits that are drawn, unless it is one body alone. */
+static void include_bodies(hull *h, const subject *s)
+{
+    for (const vn_placed *placed = s->sky->bodies.items; placed < s->sky->bodies.items + s->sky->bodies.count; placed++) {
+        const vn_body *given = &placed->body->given;
+        if (!is_wanted(s, placed->model, placed->object) || (given->flags & VN_BODY_CATALOGUED && !s->body && !s->options.model.id))
+            continue;
+        vn_vec3 centre = vn_apply(h->axes, vn_delta(&placed->centre, &s->anchor));
+        double reach = 1.15 * placed->body->radius;
+        for (int corner = 0; corner < 8; corner++)
+            include(h, vn_add(centre, vn_box_corner((vn_box){vn_splat(-reach), vn_splat(reach)}, corner)));
+        bool traced = !s->body && given->flags & VN_BODY_TRACED && given->orbit && placed->conic.e < 1;
+        for (int i = 0; i < 64; i++) {
+            double angle = i * M_PI / 32;
+            for (size_t ring = 0; ring < VN_MAX_RINGS; ring++)
+                include(h, vn_along(centre, vn_apply(h->axes, vn_apply(placed->axes, vn_vec(cos(angle), sin(angle), 0))), given->rings[ring].outer));
+            if (traced)
+                include(h, vn_add(centre, vn_apply(h->axes, vn_apply(placed->inertial_axes, vn_conic_chord(&placed->conic, angle)))));
+        }
+    }
+}
+
+/* With a crop box only what clipping leaves counts; sections alone leave the view as it is. */
+static void include_scene(hull *h, const subject *s, size_t samples)
+{
+    const vn_scene *scene = s->scene;
     for (size_t i = 0; i < scene->models.count; i++) {
         const vn_model_data *model = scene->models.items[i];
         if (!vn_model_is_content(model))
             continue;
-        vn_affine to_anchor = vn_model_relative(model, model->bounds.min, anchor);
+        vn_affine to_anchor = vn_model_relative(model, model->bounds.min, &s->anchor);
         vn_affine to_view = vn_compose(&(vn_affine){h->axes, vn_splat(0)}, &to_anchor);
         vn_planes planes = scene->clipping.crop_face_count
                                ? vn_model_planes(scene, model, model->bounds.min)
                                : (vn_planes){0};
         size_t stride = model->parts.count > samples ? model->parts.count / samples : 1;
         for (size_t part = 0; part < model->parts.count; part += stride)
-            if (vn_part_is_visible(model, &model->parts.items[part]))
+            if (is_wanted(s, model, model->parts.items[part].object))
                 include_part(h, model, &model->parts.items[part], &to_view, &planes,
                              samples / model->parts.count + 8);
     }
+    if (vn_box_is_empty(h->in_view_axes))
+        include_bodies(h, s);
 }
 
 /* The eye's greatest depth at which both pairs of side planes hold everything, or in an
@@ -117,9 +159,13 @@ static bool faces_cut(const vn_scene *scene, double azimuth_degrees)
 
 /* Toward 330 degrees, unless another northerly bearing shows clearly more or a section faces away.
  */
-static vn_vec3 choose_direction(const vn_scene *scene, const vn_eye_frame *frame,
-                                const vn_pos *anchor, vn_vec3 up)
+static vn_vec3 choose_direction(const subject *s, const vn_eye_frame *frame, vn_vec3 up)
 {
+    const vn_scene *scene = s->scene;
+    if (s->body && s->body->light != VN_NONE) { /* from the lit side */
+        vn_vec3 light = vn_unit(vn_delta(&s->body->centre, &s->sky->bodies.items[s->body->light].centre));
+        return vn_along(vn_apply(vn_rotation(up, 35 * VN_DEGREE), light), up, -0.35);
+    }
     static const double azimuths[] = {-30, 30, -55, 55, -12, 12, -75, 75};
     double best = INFINITY, chosen = azimuths[0];
     for (size_t i = 0; i < VN_COUNT(azimuths); i++) {
@@ -127,7 +173,7 @@ static vn_vec3 choose_direction(const vn_scene *scene, const vn_eye_frame *frame
         if (!faces_cut(scene, azimuth))
             continue;
         hull h = empty_hull(frame, three_quarter(azimuth), up);
-        include_scene(&h, scene, anchor, SAMPLES);
+        include_scene(&h, s, SAMPLES);
         double reach =
             (frame->orthographic ? 0 : vn_box_centre(h.in_view_axes).z) - tightness(&h, frame);
         if (reach < best * 0.9) {
@@ -158,6 +204,19 @@ static vn_vec3 place_eye(hull *h, const vn_eye_frame *frame, bool centred_on_anc
     return eye;
 }
 
+static vn_pos anchor_of(const subject *s)
+{
+    if (s->options.target || s->body)
+        return s->options.target ? *s->options.target : s->body->centre;
+    for (size_t i = 0; i < s->scene->models.count; i++) {
+        const vn_model_data *model = s->scene->models.items[i];
+        for (size_t part = 0; vn_model_is_content(model) && part < model->parts.count; part++)
+            if (is_wanted(s, model, model->parts.items[part].object))
+                return vn_model_anchor(model, model->bounds.min);
+    }
+    return s->sky->bodies.count ? s->sky->bodies.items[0].centre : vn_scene_anchor(s->scene);
+}
+
 vn_status vn_scene_fit(vn_scene *scene, const vn_fit_options *options, vn_error *err)
 {
     VN_REQUIRE(scene, err);
@@ -169,7 +228,10 @@ vn_status vn_scene_fit(vn_scene *scene, const vn_fit_options *options, vn_error 
     const double *camera_up = vn_largest(up) > 0 ? up.at : NULL;
     if (!camera_up)
         up = vn_vec(0, 0, 1);
-    vn_pos eye = given.target ? *given.target : vn_scene_anchor(scene), target = eye;
+    vn_sky *sky;
+    VN_TRY(vn_sky_update(scene, &sky, err));
+    subject s = {scene, sky, given, vn_sky_find(sky, given.object)};
+    vn_pos eye = s.anchor = anchor_of(&s), target = eye;
 
     vn_eye_frame frame;
     if (vn_camera_frame(scene->camera, &frame, NULL)) { /* only its lens is needed */
@@ -177,19 +239,19 @@ vn_status vn_scene_fit(vn_scene *scene, const vn_fit_options *options, vn_error 
         VN_TRY(vn_camera_frame(scene->camera, &frame, err));
     }
     if (vn_largest(direction) == 0)
-        direction = choose_direction(scene, &frame, &eye, up);
+        direction = choose_direction(&s, &frame, up);
     hull h = empty_hull(&frame, direction, up);
-    include_scene(&h, scene, &eye, SIZE_MAX / 2);
+    include_scene(&h, &s, SIZE_MAX / 2);
     if (vn_box_is_empty(h.in_view_axes))
         include(&h, vn_splat(0));
 
     double height;
-    vn_vec3 eye_in_view = place_eye(&h, &frame, given.target != NULL, &height);
+    vn_vec3 eye_in_view = place_eye(&h, &frame, given.target || s.body, &height);
     vn_vec3 target_in_view = vn_box_centre(h.in_view_axes);
     if (!given.eye)
         target_in_view = vn_vec(eye_in_view.x, eye_in_view.y, target_in_view.z);
     VN_TRY(vn_pos_offset(&eye, vn_unrotate(h.axes, eye_in_view).at, err));
-    if (!given.target)
+    if (!given.target && !s.body)
         VN_TRY(vn_pos_offset(&target, vn_unrotate(h.axes, target_in_view).at, err));
     if (frame.orthographic && !given.keep_height)
         vn_camera_set_orthographic(scene->camera, height);

@@ -1,0 +1,31 @@
+/* A scene file while it is read. All is gathered here before the scene changes. */
+#ifndef VN_IO_SCENE_READING_H
+#define VN_IO_SCENE_READING_H
+
+#include "io/sky_files.h"
+#include "sky/sky.h"
+
+typedef struct {
+    vn_scene *scene;
+    const char *path;
+    const vn_load_options *options;
+    vn_entry root;
+    VN_ARRAY(vn_model_data *) models;
+    vn_clipping clipping;
+    double fov, ortho_height, near_distance;
+
+    vn_model_data *bodies, *stars; /* until they join `models` */
+    vn_sky_file sky;
+    vn_time time;
+    bool has_time, labels;
+    char *frame;
+    VN_ARRAY(vn_key) flight; /* it borrows its names from the JSON */
+} vn_scene_reading;
+
+/* scene_sky.c. Bodies are read first, so that models can be put on them. */
+vn_status vn_read_sky(vn_scene_reading *r);
+vn_status vn_read_mount(const vn_scene_reading *r, const vn_entry *entry, vn_model_data *model);
+/* After the models were adopted. */
+vn_status vn_apply_sky(vn_scene_reading *r, vn_error *err);
+
+#endif

@@ -1,0 +1,39 @@
+/* A body as its object keeps it. */
+#ifndef VN_SKY_BODY_H
+#define VN_SKY_BODY_H
+
+#include "scene/scene.h"
+#include "sky/orbit.h"
+#include "sky/relief.h"
+
+typedef struct vn_body_data {
+    vn_owned owned;
+    vn_allocator mem;
+    vn_body given; /* without its name; its other pointers lead to this struct's own copies */
+    vn_orbit orbit;
+    vn_spin spin;
+    double radius; /* the largest */
+    vn_image_data map;
+    uint64_t map_revision;
+    vn_relief relief;
+    struct vn_ground *ground; /* NULL until terrain is needed */
+    struct vn_trace *trace;
+} vn_body_data;
+
+/* NULL for any other object. */
+static inline vn_body_data *vn_body_of(const vn_model_data *model, size_t object)
+{
+    return (vn_body_data *)model->objects.items[object].body;
+}
+
+/* The body becomes the model's last object. The model need not be in a scene. */
+VN_SHARED vn_status vn_model_add_body(vn_model_data *model, const vn_body *body, vn_error *err);
+/* VN_NONE if it has no body of that name. */
+VN_SHARED uint32_t vn_model_find_body(const vn_model_data *model, const char *name, size_t length);
+VN_SHARED vn_status vn_scene_body(const vn_scene *scene, vn_object handle, vn_body_data **out,
+                                  vn_error *err);
+/* It takes the pixels. */
+VN_SHARED void vn_body_take_map(vn_body_data *body, vn_image_data map);
+VN_SHARED vn_status vn_body_use_terrain(vn_body_data *body, const vn_terrain *terrain, vn_error *err);
+
+#endif

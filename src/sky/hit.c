@@ -1,0 +1,92 @@
+/* Rays against bodies and their terrain. */
+#include "scene/ray.h"
+#include "sky/sky.h"
+
+vn_hit vn_body_hit(const vn_placed *placed, const vn_pos *position, const vn_pos *eye)
+{
+    return VN_INIT(vn_hit, .model = {placed->model->id}, .object = {vn_placed_object(placed)->id},
+                   .primitive = VN_BODIES, .position = *position, .drawn = *position,
+                   .distance = vn_length(vn_delta(position, eye)));
+}
+
+/* `offset` is from the centre. */
+static vn_hit hit_at(const vn_placed *placed, vn_vec3 offset, const vn_pos *eye)
+{
+    vn_pos position = placed->centre;
+    vn_pos_offset(&position, offset.at, NULL);
+    return vn_body_hit(placed, &position, eye);
+}
+
+/* Returns the distance, or infinity. The hit comes from the ray's nearest approach to the centre,
+   which a far origin does not blur. */
+static double meet_ellipsoid(const vn_placed *placed, const vn_ray *ray, vn_vec3 *offset)
+{
+    vn_mat3 to_unit = vn_placed_to_unit(placed);
+    vn_vec3 from = vn_apply(to_unit, vn_delta(&ray->origin, &placed->centre)),
+            stretched = vn_apply(to_unit, vn_load(ray->direction)), ahead = vn_unit(stretched);
+    vn_vec3 nearest = vn_cross(ahead, vn_cross(from, ahead));
+    double half_chord = sqrt(1 - vn_dot(nearest, nearest)), t = -vn_dot(from, ahead) - half_chord;
+    *offset = vn_apply(placed->axes, vn_mul(vn_along(nearest, ahead, -half_chord), placed->body->relief.radii));
+    return t >= 0 ? t / vn_length(stretched) : INFINITY;
+}
+
+static double meet_terrain(const vn_seen *seen, const vn_ray *ray, vn_vec3 *offset)
+{
+    const vn_placed *placed = seen->placed;
+    vn_vec3 origin = vn_unrotate(placed->axes, vn_delta(&ray->origin, &placed->centre)),
+            direction = vn_unrotate(placed->axes, vn_load(ray->direction)), positions[VN_PATCH_VERTICES];
+    vn_shear shear = vn_shear_of(direction);
+    double nearest = INFINITY;
+    for (size_t i = 0; i < seen->terrain.count; i++) {
+        const vn_patch *patch = seen->terrain.patches[i];
+        vn_vec3 centre = vn_sub(patch->centre, origin);
+        if (vn_length(vn_cross(centre, direction)) > patch->reach || vn_dot(centre, direction) - patch->reach > nearest)
+            continue;
+        vn_patch_bake(&placed->body->relief, patch, positions, NULL);
+        for (uint32_t corner = 0; corner < VN_PATCH_CORNERS; corner += 3) {
+            vn_vec3 corners[3];
+            vn_meeting met;
+            for (uint32_t k = 0; k < 3; k++)
+                corners[k] = vn_add(positions[vn_patch_corner(corner + k)], centre);
+            if (vn_ray_meets(&shear, corners, &met) && met.t > 0)
+                nearest = vn_min(nearest, met.t);
+        }
+    }
+    *offset = vn_apply(placed->axes, vn_along(origin, direction, nearest));
+    return nearest;
+}
+
+double vn_seen_hit(const vn_sky *sky, const vn_seen *seen, double x, double y, vn_hit *out)
+{
+    const vn_eye_frame *frame = &sky->view;
+    vn_vec3 offset;
+    vn_ray ray;
+    if (vn_eye_frame_ray(frame, x, y, &ray, NULL))
+        return INFINITY;
+    if (seen->pixels < VN_POINT_PIXELS) {
+        vn_vec3 at = vn_project(frame, seen->centre);
+        offset = vn_seen_front(seen, frame);
+        if (!(hypot(at.x - x, at.y - y) <= VN_POINT_PIXELS) || vn_sky_hides(sky, vn_add(seen->centre, offset), seen))
+            return INFINITY;
+    } else if (isinf(seen->terrain_share > 0 ? meet_terrain(seen, &ray, &offset)
+                                             : meet_ellipsoid(seen->placed, &ray, &offset))) {
+        return INFINITY;
+    }
+    *out = hit_at(seen->placed, offset, &frame->eye);
+    double depth = vn_dot(vn_delta(&out->position, &frame->eye), vn_load(frame->forward));
+    return depth >= frame->near_distance ? depth : INFINITY;
+}
+
+double vn_sky_cast(const vn_sky *sky, const vn_ray *ray, vn_hit *out)
+{
+    double nearest = INFINITY;
+    for (const vn_placed *placed = sky->bodies.items; placed < sky->bodies.items + sky->bodies.count; placed++) {
+        vn_vec3 offset;
+        double distance = meet_ellipsoid(placed, ray, &offset);
+        if (distance < nearest && vn_placed_is_visible(placed)) {
+            nearest = distance;
+            *out = hit_at(placed, offset, &ray->origin);
+        }
+    }
+    return nearest;
+}

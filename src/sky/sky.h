@@ -1,0 +1,140 @@
+/* All bodies of a scene at its time, in its frame. */
+#ifndef VN_SKY_SKY_H
+#define VN_SKY_SKY_H
+
+#include "sky/body.h"
+#include "sky/ground.h"
+
+typedef struct {
+    vn_body_data *body;
+    const vn_model_data *model;
+    uint32_t object, parent; /* in the model; among the placed bodies, or VN_NONE */
+    uint32_t light;          /* the star that lights it, or VN_NONE */
+    uint32_t generation;     /* how many parents it has above it */
+    vn_frame moving, turning;
+    vn_pose travel, turn; /* each in its parent frame */
+    vn_conic conic;
+
+    /* In world coordinates. */
+    vn_pos centre, anchor; /* the anchor is what its path is about */
+    vn_mat3 axes, inertial_axes;
+} vn_placed;
+
+/* A body in the current view. Vectors are about the eye, in world axes. */
+typedef struct {
+    const vn_placed *placed;
+    vn_vec3 centre;
+    double distance, factor; /* true metres to the centre, and the scale of far placement */
+    double pixels;           /* its radius */
+    double reach;            /* with its air, rings and terrain */
+    vn_mat3 to_unit;         /* takes the ellipsoid, about its centre, to the unit ball */
+    double hiding_scale;     /* of that ball when it hides things; 0: it hides nothing */
+    vn_selection terrain;
+    double terrain_share; /* 0: the ellipsoid is drawn; toward 1 the relief comes to show */
+} vn_seen;
+
+typedef struct {
+    vn_flight_key given; /* it owns `look_at`; `time` only tells whether there is one */
+    vn_time time;
+} vn_key;
+
+typedef struct vn_sky {
+    vn_owned owned;
+    vn_scene *scene;
+    vn_time time;
+    char *frame;
+    bool unlabelled, ecliptic; /* the inertial XY plane is the ecliptic, not the equator */
+    VN_ARRAY(vn_key) flight;
+
+    uint64_t signature; /* of the models that the rest was made for */
+    bool current;       /* and of the time */
+    vn_frames *frames;
+    vn_frame world;
+    VN_ARRAY(vn_placed) bodies;
+    VN_ARRAY(vn_frame) model_frames;
+
+    vn_eye_frame view;
+    bool view_complete;
+    VN_ARRAY(vn_seen) seen; /* the farthest first */
+    vn_u32_array hiders;    /* those of them that can hide something */
+} vn_sky;
+
+/* Makes it if the scene has none yet. */
+VN_SHARED vn_status vn_scene_sky(vn_scene *scene, vn_sky **out, vn_error *err);
+/* The same, with every body and mounted model in its place. */
+VN_SHARED vn_status vn_sky_update(vn_scene *scene, vn_sky **out, vn_error *err);
+/* By its object's id. NULL for any other object. */
+VN_SHARED const vn_placed *vn_sky_find(const vn_sky *sky, vn_object body);
+
+/* The scene's sky if it has one, without bringing it up to date. */
+static inline vn_sky *vn_sky_of(const vn_scene *scene)
+{
+    return (vn_sky *)scene->sky;
+}
+
+static inline const vn_object_data *vn_placed_object(const vn_placed *placed)
+{
+    return &placed->model->objects.items[placed->object];
+}
+
+static inline bool vn_placed_is_visible(const vn_placed *placed)
+{
+    return !placed->model->hidden && !vn_placed_object(placed)->hidden;
+}
+
+/* From world axes, about the centre, to where the body is the unit ball. */
+static inline vn_mat3 vn_placed_to_unit(const vn_placed *placed)
+{
+    const double *radii = placed->body->given.radii;
+    return vn_product(vn_diagonal(vn_vec(1 / radii[0], 1 / radii[1], 1 / radii[2])), vn_transpose(placed->axes));
+}
+
+/* Of a frame's name: how much of it names the body. */
+VN_SHARED size_t vn_body_name_length(const char *frame);
+
+VN_SHARED void vn_sky_clear_flight(vn_sky *sky);
+/* flight.c. `previous` may be NULL. */
+VN_SHARED vn_status vn_check_flight_key(const vn_flight_key *key, const vn_flight_key *previous, vn_error *err);
+
+/* ---- view.c ---- */
+
+#define VN_POINT_PIXELS 1.5 /* a body of a smaller radius is a point, which covers this much */
+
+/* Updates the sky and lists what the frame sees. Without `wait`, terrain may be coarse for now. */
+VN_SHARED vn_status vn_sky_look(vn_scene *scene, const vn_eye_frame *frame, bool wait, vn_sky **out,
+                                vn_error *err);
+/* Whether a body lies between the eye and a point, or holds the point. */
+VN_SHARED bool vn_seen_hides(const vn_seen *seen, const vn_eye_frame *frame, vn_vec3 point);
+/* The same for all bodies but `own`, which may be NULL. */
+VN_SHARED bool vn_sky_hides(const vn_sky *sky, vn_vec3 point, const vn_seen *own);
+/* From the body's centre to its surface, back along the line of sight. */
+VN_SHARED vn_vec3 vn_seen_front(const vn_seen *seen, const vn_eye_frame *frame);
+
+/* ---- light.c ---- */
+
+double vn_star_magnitude(const vn_placed *star, const vn_pos *place);
+/* From the eye. NaN if nothing lights it. */
+VN_SHARED double vn_seen_magnitude(const vn_sky *sky, const vn_seen *seen);
+
+typedef struct {
+    vn_vec3 toward; /* zero: the scene has no star */
+    double share;   /* of the star that no body hides */
+    double day;     /* from 0 to 1: how bright the air above is */
+} vn_daylight;
+VN_SHARED vn_daylight vn_sky_daylight(const vn_sky *sky, const vn_pos *place);
+
+/* Balls that may shade a body from its star, as centre about it and radius. Returns how many. */
+enum { VN_MAX_ECLIPSES = 4 };
+VN_SHARED size_t vn_sky_eclipses(const vn_sky *sky, const vn_placed *body, vn_vec3 centres[VN_MAX_ECLIPSES],
+                                 double radii[VN_MAX_ECLIPSES]);
+
+/* ---- hit.c ---- */
+
+/* Where the ray through pixel coordinates meets a body as it is drawn. Returns the depth along the
+   view, or infinity. */
+VN_SHARED double vn_seen_hit(const vn_sky *sky, const vn_seen *seen, double x, double y, vn_hit *out);
+/* The first ellipsoid along any ray. Returns the distance, or infinity. */
+double vn_sky_cast(const vn_sky *sky, const vn_ray *ray, vn_hit *out);
+VN_SHARED vn_hit vn_body_hit(const vn_placed *placed, const vn_pos *position, const vn_pos *eye);
+
+#endif
