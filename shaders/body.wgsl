@@ -10,14 +10,28 @@ struct Identified {
     @builtin(frag_depth) depth: f32,
 }
 
+// Radii across a pixel, toward the silhouette. Differences between pixels would be too coarse for
+// a small disc.
+fn radii_per_pixel(ray: Ray) -> f32 {
+    let outward = unit(ray.nearest);
+    let reach = select(abs(ray.to_nearest), 1.0, frame.forward.w > 0.0) / ray.stretch;
+    return max(length(vec2f(dot(outward, body.across.xyz), dot(outward, body.down.xyz))) * reach, 1e-30);
+}
+
 @fragment
 fn fragment_color(@builtin(position) at: vec4f) -> Colored {
-    let ray = ray_at(at.xy);
+    var ray = ray_at(at.xy);
+    let pixel = radii_per_pixel(ray);
+    let covered = select(f32(ray.inside >= 0.0), saturate(ray.inside / (1.0 + length(ray.nearest)) / pixel + 0.5),
+                         (body.flags & BODY_SMOOTH) != 0u);
+    if covered < 1.0 { // shade the middle of the part that is covered, not the dark limb
+        let margin = min(covered * pixel / 2.0, 1.0);
+        ray.nearest = unit(ray.nearest) * (1.0 - margin);
+        ray.inside = margin * (2.0 - margin);
+    }
     let point = ray.nearest - ray.ahead * sqrt(max(ray.inside, 0.0));
     let up = unit(point / body.radii.xyz);
     var color = surface_color(up);
-    let edge = length(vec2f(dpdx(ray.inside), dpdy(ray.inside)));
-    let covered = select(f32(ray.inside >= 0.0), saturate(ray.inside / max(edge, 1e-30) + 0.5), (body.flags & BODY_SMOOTH) != 0u);
     let depth = depth_of(ray, ray.to_surface);
     if covered == 0.0 || ray.to_surface <= 0.0 || depth > 1.0 {
         discard;

@@ -12,7 +12,7 @@ struct Colored {
 fn fragment_color(@builtin(position) at: vec4f) -> Colored {
     let ray = ray_at(at.xy);
     if FRINGE {
-        // It lies just behind the limb, so the surface covers it and terrain is drawn over it.
+        // The surface or the terrain is drawn over it, with a haze of its own.
         let air = haze(ray, select(1e3, 0.0, ray.inside > 0.0 && ray.to_nearest > 0.0), 1.25);
         let depth = depth_of(ray, max(ray.to_nearest, 0.0) + body.air.w);
         return Colored(vec4f(tone_map(air.light), 1.0 - air.clear) * body.depth.z, saturate(depth));

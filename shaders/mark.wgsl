@@ -58,7 +58,7 @@ fn fragment_color(in: Fragment) -> @location(0) vec4f {
         case MARK_INK: { covered = glyph.r; }
         case MARK_HALO: { covered = glyph.g; }
         case MARK_STROKE: { covered = saturate(in.details.z / 2.0 + 0.5 - aside); }
-        case MARK_GLOW: { covered = max(exp(-spread * spread / 2.0) - 0.011, 0.0); }
+        case MARK_GLOW: { covered = exp(-spread * spread / 2.0) * smoothstep(0.0, 1.0, 2.0 - spread / 1.5); }
         case MARK_DOT: { covered = f32(length(offset) <= in.details.z / 2.0); }
         default: {}
     }

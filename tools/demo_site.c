@@ -13,6 +13,8 @@
 #define EAST 21530000.0
 #define NORTH 6782000.0
 #define BOLT_X 150.0
+#define BOLT_Y 110.5
+#define BOLT_Z 21.8
 enum { WIDTH = 420, DEPTH = 260, GRID = 2, ROAD_COLUMNS = 7 }; /* metres, but for the last */
 
 static double random_unit(uint64_t *state)
@@ -208,27 +210,36 @@ static bool write_scan(const char *path)
     return !s.failed;
 }
 
-/* An M20 survey bolt with its washer, on the road's crown, turned from rings of a profile. */
-static bool write_bolt(const char *path)
+/* An M20 survey bolt with its washer, in a concrete pillar on the verge. Both are turned from
+ * rings. */
+static bool write_bolt(const char *path, const char *materials_path)
 {
-    enum { SIDES = 48 };
-    static const double rings[][3] = {/* radius, height, and whether it is hexagonal */
-                                      {0.0185, 0, 0},      {0.0185, 0.003, 0}, {0.015, 0.003, 1}, {0.015, 0.0142, 1},
-                                      {0.0145, 0.0155, 0}, {0.002, 0.0155, 0}, {0, 0.0135, 0}};
-    const size_t count = sizeof rings / sizeof *rings;
-    FILE *file = fopen(path, "w");
+    enum { SIDES = 48, PILLAR_RINGS = 4 };
+    static const struct {
+        double radius, height;
+        int corners;
+    } rings[] = {{0.15, -1.4, 4},        {0.1, -0.01, 4},   {0.09, 0, 4},       {0.0185, 0, SIDES},
+                 {0.0185, 0.003, SIDES}, {0.015, 0.003, 6}, {0.015, 0.0142, 6}, {0.0138, 0.0155, 6},
+                 {0.002, 0.0155, SIDES}, {0, 0.0135, SIDES}};
+    const size_t count = sizeof rings / sizeof *rings * SIDES;
+    FILE *file = fopen(materials_path, "w");
     if (!file)
         return false;
-    fputs("o Bolt\n", file);
-    for (size_t i = 0; i < count * SIDES; i++) {
-        const double *ring = rings[i / SIDES];
+    fputs("newmtl concrete\nKd 0.62 0.61 0.58\nnewmtl brass\nKd 0.86 0.68 0.28\n", file);
+    if (fclose(file) != 0 || !(file = fopen(path, "w")))
+        return false;
+    fprintf(file, "mtllib %s\n", materials_path);
+    for (size_t i = 0; i < count; i++) {
         double angle = (double)(i % SIDES) * 2 * M_PI / SIDES;
-        double radius = ring[0] / (ring[2] > 0 ? cos(remainder(angle, M_PI / 3)) : 1);
-        fprintf(file, "v %.6f %.6f %.6f\n", EAST + BOLT_X + radius * cos(angle), NORTH + road_y(BOLT_X) + radius * sin(angle),
-                road_height(BOLT_X) + ring[1]);
+        double radius =
+            rings[i / SIDES].radius / cos(remainder(angle, 2 * M_PI / rings[i / SIDES].corners));
+        fprintf(file, "v %.6f %.6f %.6f\n", EAST + BOLT_X + radius * cos(angle),
+                NORTH + BOLT_Y + radius * sin(angle), BOLT_Z + rings[i / SIDES].height);
     }
-    for (size_t i = 0; i + SIDES < count * SIDES; i++) {
+    for (size_t i = 0; i + SIDES < count; i++) {
         size_t next = i - i % SIDES + (i + 1) % SIDES;
+        if (i == 0 || i == (size_t)(PILLAR_RINGS - 1) * SIDES)
+            fputs(i ? "o Bolt\nusemtl brass\n" : "o Pillar\nusemtl concrete\n", file);
         fprintf(file, "f %zu %zu %zu %zu\n", i + 1, next + 1, next + SIDES + 1, i + SIDES + 1);
     }
     return fclose(file) == 0;
@@ -243,7 +254,7 @@ int main(int argc, char **argv)
     if (chdir(argv[1]) == 0 &&
         write_surface("ground.xml", "Ground", WIDTH / GRID + 1, DEPTH / GRID + 1, ground_point) &&
         write_surface("road.xml", "Road", WIDTH / GRID + 1, ROAD_COLUMNS, road_point) &&
-        write_scan("scan.laz") && write_bolt("bolt.obj"))
+        write_scan("scan.laz") && write_bolt("bolt.obj", "bolt.mtl"))
         return 0;
     perror(argv[1]);
     return 1;

@@ -9,10 +9,14 @@ enum { SHEET_GAP = 4, MOST_ON_SHEET = 64 };
 /* "zoom.png" becomes "zoom-0007.png", and "zoom###.png" "zoom007.png". */
 static void number_path(const char *pattern, unsigned number, char path[PATH_MAX])
 {
-    const char *name = strrchr(pattern, '/') ? strrchr(pattern, '/') + 1 : pattern, *hashes = strchr(name, '#');
-    const char *at = hashes ? hashes : strrchr(name, '.') ? strrchr(name, '.') : name + strlen(name);
+    const char *name = strrchr(pattern, '/') ? strrchr(pattern, '/') + 1 : pattern,
+               *hashes = strchr(name, '#');
+    const char *at = hashes               ? hashes
+                     : strrchr(name, '.') ? strrchr(name, '.')
+                                          : name + strlen(name);
     int digits = (int)strspn(at, "#");
-    snprintf(path, PATH_MAX, "%.*s%s%0*u%s", (int)(at - pattern), pattern, hashes ? "" : "-", hashes ? digits : 4, number, at + digits);
+    snprintf(path, PATH_MAX, "%.*s%s%0*u%s", (int)(at - pattern), pattern, hashes ? "" : "-",
+             hashes ? digits : 4, number, at + digits);
 }
 
 void format_distance(double metres, char text[32])
@@ -20,7 +24,11 @@ void format_distance(double metres, char text[32])
     static const struct {
         const char *name;
         double metres, from;
-    } units[] = {{"light-years", 9460730472580800.0, 9e14}, {"au", 149597870700.0, 1.4e10}, {"km", 1000, 999.5}, {"m", 1, 0.9995}, {"mm", 0.001, 0}};
+    } units[] = {{"light-years", 9460730472580800.0, 9e14},
+                 {"au", 149597870700.0, 1.4e10},
+                 {"km", 1000, 999.5},
+                 {"m", 1, 0.9995},
+                 {"mm", 0.001, 0}};
     size_t unit = 0;
     while (metres < units[unit].from)
         unit++;
@@ -47,19 +55,22 @@ static vn_status draw_frame(job *run, unsigned number, unsigned count, picture *
     return vn_write_png(path, drawn->width, drawn->height, drawn->pixels, &run->err);
 }
 
-static vn_status paste(job *run, picture *sheet, const picture *drawn, unsigned number, unsigned count)
+static vn_status paste(job *run, picture *sheet, const picture *drawn, unsigned number,
+                       unsigned count)
 {
     unsigned columns = (unsigned)ceil(sqrt(count)), rows = (count + columns - 1) / columns;
     size_t across = drawn->width + SHEET_GAP, down = drawn->height + SHEET_GAP;
     if (!sheet->pixels) {
-        *sheet = (picture){(uint32_t)(columns * across - SHEET_GAP), (uint32_t)(rows * down - SHEET_GAP)};
+        *sheet = (picture){(uint32_t)(columns * across - SHEET_GAP),
+                           (uint32_t)(rows * down - SHEET_GAP)};
         if (!(sheet->pixels = job_memory(run, (size_t)sheet->width * sheet->height, 4)))
             return VN_OUT_OF_MEMORY;
         for (size_t i = 0; i < (size_t)sheet->width * sheet->height; i++)
             memcpy(sheet->pixels + 4 * i, (uint8_t[]){58, 64, 74, 255}, 4);
     }
     for (size_t y = 0; y < drawn->height; y++)
-        memcpy(sheet->pixels + 4 * ((number / columns * down + y) * sheet->width + number % columns * across),
+        memcpy(sheet->pixels +
+                   4 * ((number / columns * down + y) * sheet->width + number % columns * across),
                drawn->pixels + 4 * y * drawn->width, 4 * (size_t)drawn->width);
     return VN_OK;
 }
@@ -90,5 +101,6 @@ vn_status run_fly(job *run)
     put_count(&run->out, "frames", count);
     put_text(&run->out, "sheet", o->sheet);
     TRY(put_adapter(run));
-    return o->sheet ? vn_write_png(o->sheet, sheet.width, sheet.height, sheet.pixels, &run->err) : VN_OK;
+    return o->sheet ? vn_write_png(o->sheet, sheet.width, sheet.height, sheet.pixels, &run->err)
+                    : VN_OK;
 }

@@ -8,11 +8,12 @@
 vn_load_options load_options(job *run, const char *path)
 {
     const options *o = &run->flags;
-    return VN_INIT(
-        vn_load_options, .unit = o->unit, .columns = o->columns, .crs = o->crs, .translate = o->translate.value,
-        .flags = (o->y_up ? VN_LOAD_Y_UP : 0U) | (o->keep_remote ? VN_LOAD_KEEP_REMOTE : 0U) |
-                 (o->allow_outside ? VN_LOAD_ALLOW_OUTSIDE : 0U),
-        .progress = progress_start(&run->bar, "reading", path));
+    return VN_INIT(vn_load_options, .unit = o->unit, .columns = o->columns, .crs = o->crs,
+                   .translate = o->translate.value,
+                   .flags = (o->y_up ? VN_LOAD_Y_UP : 0U) |
+                            (o->keep_remote ? VN_LOAD_KEEP_REMOTE : 0U) |
+                            (o->allow_outside ? VN_LOAD_ALLOW_OUTSIDE : 0U),
+                   .progress = progress_start(&run->bar, "reading", path));
 }
 
 vn_status load_input(job *run, const char *path, vn_load_result *result)
@@ -29,7 +30,8 @@ vn_status load_input(job *run, const char *path, vn_load_result *result)
 
 bool has_name(const vn_model_info *model, const char *name)
 {
-    return (model->name && strcmp(name, model->name) == 0) || (model->path && strcmp(name, model->path) == 0);
+    return (model->name && strcmp(name, model->name) == 0) ||
+           (model->path && strcmp(name, model->path) == 0);
 }
 
 typedef vn_status object_setter(vn_scene *scene, vn_object object, bool value, vn_error *err);

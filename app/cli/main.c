@@ -38,7 +38,8 @@ static void print_overview(FILE *stream)
         fprintf(stream, "  %-9s%s\n", e->name, e->summary);
     fputs("\nAn INPUT is LandXML, LAS, LAZ, glTF, GLB, OBJ, PLY, XYZ, CSV, an image with a world "
           "file,\n"
-          "a scene file (.json) or " VN_SOLAR_SYSTEM ".\nLengths are metres unless they carry a unit, as in 4.2ly.\n"
+          "a scene file (.json) or " VN_SOLAR_SYSTEM
+          ".\nLengths are metres unless they carry a unit, as in 4.2ly.\n"
           "`vernier COMMAND --help` lists a command's flags.\n"
           "Exit status: 0 done, 1 bad input or failure, 2 bad usage, 3 a check failed.\n",
           stream);

@@ -152,14 +152,18 @@ static vn_status share_coordinates(job *run, const vn_hit *hits, vn_pos *points)
         vn_model_info info = {.struct_size = sizeof info};
         TRY(vn_model_get_info(run->scene, hits[i].model, &info, &run->err));
         moved += memcmp(&hits[i].position, &hits[i].drawn, sizeof(vn_pos)) != 0;
-        mixed |= hits[i].primitive == VN_BODIES || (system && info.crs && strcmp(system, info.crs) != 0);
+        mixed |=
+            hits[i].primitive == VN_BODIES || (system && info.crs && strcmp(system, info.crs) != 0);
         system = info.crs ? info.crs : system;
     }
     if (!mixed || !moved)
         return VN_OK;
     for (size_t i = 0; i < count; i++)
         points[i] = hits[i].drawn;
-    return vn_scene_add_warning(run->scene, "the points have different coordinate systems, so they are measured where they are drawn", &run->err);
+    return vn_scene_add_warning(
+        run->scene,
+        "the points have different coordinate systems, so they are measured where they are drawn",
+        &run->err);
 }
 
 vn_status run_measure(job *run)

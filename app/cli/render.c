@@ -33,7 +33,8 @@ vn_status take_picture(job *run, picture *out)
     TRY(vn_renderer_draw(run->renderer, &run->draw, &run->err));
     TRY(vn_camera_frame(vn_scene_camera(run->scene), &frame, &run->err));
     size_t count = (size_t)frame.width * frame.height;
-    *out = (picture){frame.width, frame.height, out->pixels ? out->pixels : job_memory(run, count, 4)};
+    *out =
+        (picture){frame.width, frame.height, out->pixels ? out->pixels : job_memory(run, count, 4)};
     return out->pixels ? vn_renderer_read(run->renderer, out->pixels, count * 4, &run->err)
                        : VN_OUT_OF_MEMORY;
 }

@@ -157,7 +157,8 @@ void put_position(report *out, const char *key, const vn_pos *position)
 void put_direction(report *out, const char *key, const double direction[3])
 {
     char text[96];
-    snprintf(text, sizeof text, out->json ? "[%.6f, %.6f, %.6f]" : "%.6f,%.6f,%.6f", direction[0], direction[1], direction[2]);
+    snprintf(text, sizeof text, out->json ? "[%.6f, %.6f, %.6f]" : "%.6f,%.6f,%.6f", direction[0],
+             direction[1], direction[2]);
     put_raw(out, key, text);
 }
 

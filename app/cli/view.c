@@ -36,7 +36,8 @@ static vn_status set_pose(job *run)
     static const double directions[][3] = {{0, 0, 0}, {0, 0, -1}, {0, -1, 0},
                                            {0, 1, 0}, {-1, 0, 0}, {1, 0, 0}};
     const options *o = &run->flags;
-    const vn_load_result *file = o->view || o->look_at || o->frame ? &(vn_load_result){0} : &run->pose;
+    const vn_load_result *file =
+        o->view || o->look_at || o->frame ? &(vn_load_result){0} : &run->pose;
     vn_fit_options fit = VN_INIT(vn_fit_options, .keep_height = true,
                                  .eye = o->eye.given    ? &o->eye.value
                                         : file->has_eye ? &file->eye

@@ -36,7 +36,7 @@ typedef struct {
     uint32_t model_count;
     uint32_t has_eye, has_target;
     vn_pos eye, target;
-    double up[3]; /* zero: not given */
+    double up[3];      /* zero: not given */
     uint64_t has_time; /* it set the scene's time */
 } vn_load_result;
 
@@ -51,15 +51,18 @@ VN_API vn_status vn_scene_load(vn_scene *scene, const char *path, const vn_load_
    system too, or UTM. Each step, and each that fails, adds a warning. */
 VN_API vn_status vn_scene_georeference(vn_scene *scene, vn_error *err);
 /* Toward the Sun from the first model that has a coordinate system, in its grid's axes. */
-VN_API vn_status vn_scene_sun_direction(const vn_scene *scene, vn_time time, double direction[3], vn_error *err);
+VN_API vn_status vn_scene_sun_direction(const vn_scene *scene, vn_time time, double direction[3],
+                                        vn_error *err);
 
 /* A catalogue as CSV, which takes the place of the built-in one. `out` may be NULL. */
-VN_API vn_status vn_scene_load_stars(vn_scene *scene, const char *path, vn_model *out, vn_error *err);
+VN_API vn_status vn_scene_load_stars(vn_scene *scene, const char *path, vn_model *out,
+                                     vn_error *err);
 /* A PNG or JPEG for vn_body_set_map. */
 VN_API vn_status vn_body_load_map(vn_scene *scene, vn_object body, const char *path, vn_error *err);
-/* A raw grid of 16-bit metres, twice as wide as high, as the heights of `terrain`, which may be NULL.
-   It is big-endian unless its name ends in .i16le. */
-VN_API vn_status vn_body_load_elevation(vn_scene *scene, vn_object body, const char *path, const vn_terrain *terrain, vn_error *err);
+/* A raw grid of 16-bit metres, twice as wide as high, as the heights of `terrain`, which may be
+   NULL. It is big-endian unless its name ends in .i16le. */
+VN_API vn_status vn_body_load_elevation(vn_scene *scene, vn_object body, const char *path,
+                                        const vn_terrain *terrain, vn_error *err);
 
 /* Metres for "m", "mm", "cm", "km", "in", "ft" or "us-ft". */
 VN_API vn_status vn_unit_parse(const char *name, double *metres, vn_error *err);

@@ -45,8 +45,8 @@ typedef struct {
     const vn_pos *eye;    /* if set, stay there and only turn toward the scene */
     const vn_pos *target; /* if set, look at it and only step back until all is in view */
     uint64_t keep_height; /* non-zero: leave an orthographic view's height as it is */
-    vn_model model;   /* if set, fit this model alone */
-    vn_object object; /* if set, this object or body alone */
+    vn_model model;       /* if set, fit this model alone */
+    vn_object object;     /* if set, this object or body alone */
 } vn_fit_options;
 
 /* Poses the camera so that every visible object is in view. */

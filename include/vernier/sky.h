@@ -97,11 +97,12 @@ typedef struct {
     uint64_t heightfields_built, heightfield_bytes; /* so far; now */
 } vn_body_info;
 
-VN_API vn_status vn_body_create(vn_scene *scene, vn_model model, const vn_body *body, vn_object *out,
-                                vn_error *err);
+VN_API vn_status vn_body_create(vn_scene *scene, vn_model model, const vn_body *body,
+                                vn_object *out, vn_error *err);
 /* The first body of that name, in any letter case; none if there is no such body. */
 VN_API vn_object vn_scene_find_body(const vn_scene *scene, const char *name);
-VN_API vn_status vn_body_get_info(vn_scene *scene, vn_object body, vn_body_info *out, vn_error *err);
+VN_API vn_status vn_body_get_info(vn_scene *scene, vn_object body, vn_body_info *out,
+                                  vn_error *err);
 /* 8-bit RGBA over longitude and latitude, with 180 degrees west at its left edge. */
 VN_API vn_status vn_body_set_map(vn_scene *scene, vn_object body, uint32_t width, uint32_t height,
                                  const uint8_t *rgba, vn_error *err);
@@ -110,15 +111,16 @@ VN_API vn_status vn_body_set_terrain(vn_scene *scene, vn_object body, const vn_t
 
 typedef struct {
     uint64_t struct_size;
-    uint64_t key;  /* the same for the same ground, until the terrain is set again */
-    vn_pos origin; /* in world coordinates */
-    uint64_t side; /* vertices; the outermost ring is a skirt that closes cracks */
+    uint64_t key;            /* the same for the same ground, until the terrain is set again */
+    vn_pos origin;           /* in world coordinates */
+    uint64_t side;           /* vertices; the outermost ring is a skirt that closes cracks */
     const double *positions; /* x, y and z about the origin, in world axes, row by row */
 } vn_terrain_patch;
 
 /* The patches that the scene's camera needs, for a host's own renderer. Each lasts for its call. */
 VN_API vn_status vn_body_visit_terrain(vn_scene *scene, vn_object body,
-                                       vn_status (*visit)(void *user, const vn_terrain_patch *patch),
+                                       vn_status (*visit)(void *user,
+                                                          const vn_terrain_patch *patch),
                                        void *user, vn_error *err);
 
 /* ---- Time and frames ---- */
@@ -151,11 +153,11 @@ VN_API vn_status vn_model_set_site(vn_scene *scene, vn_model model, const vn_sit
 
 typedef struct {
     uint64_t struct_size;
-    double at;          /* when it is reached, in any unit; keys come in rising order */
+    double at;           /* when it is reached, in any unit; keys come in rising order */
     const char *look_at; /* a body whose centre is added to the target and the eye; or NULL */
     vn_pos eye, target;
-    double up[3]; /* zero: +Z */
-    double fov;   /* 0: the camera keeps its lens */
+    double up[3];        /* zero: +Z */
+    double fov;          /* 0: the camera keeps its lens */
     const vn_time *time; /* NULL: the scene keeps its time */
 } vn_flight_key;
 

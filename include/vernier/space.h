@@ -57,8 +57,8 @@ VN_API double vn_time_delta(vn_time to, vn_time from);
 VN_API vn_status vn_time_from_julian(double day, double day_fraction, vn_time *out, vn_error *err);
 
 #define VN_TIME_TEXT_SIZE 48
-/* Reads ISO 8601, such as "2026-06-21T12:00:00Z", with an optional offset from UTC. It is UTC unless
-   it ends in " TDB". Before 1972 and after 2016, UTC is taken to have no leap seconds. */
+/* Reads ISO 8601, such as "2026-06-21T12:00:00Z", with an optional offset from UTC. It is UTC
+   unless it ends in " TDB". Before 1972 and after 2016, UTC is taken to have no leap seconds. */
 VN_API vn_status vn_time_parse(const char *text, vn_time *out, vn_error *err);
 /* Writes UTC to a millisecond or TDB to a picosecond, for years 1 to 9999, and returns `text`. */
 VN_API const char *vn_time_format(vn_time time, bool utc, char text[VN_TIME_TEXT_SIZE]);

@@ -26,7 +26,8 @@ static PJ_CONTEXT *open_context(void)
 static bool unit_of(PJ_CONTEXT *context, const PJ *crs, double *metres)
 {
     PJ *axes = crs ? proj_crs_get_coordinate_system(context, crs) : NULL;
-    bool known = axes && proj_cs_get_axis_info(context, axes, 0, NULL, NULL, NULL, metres, NULL, NULL, NULL);
+    bool known =
+        axes && proj_cs_get_axis_info(context, axes, 0, NULL, NULL, NULL, metres, NULL, NULL, NULL);
     if (known && proj_cs_get_type(context, axes) == PJ_CS_TYPE_ELLIPSOIDAL)
         *metres = 0;
     proj_destroy(axes);
@@ -47,14 +48,16 @@ static bool look_up_unit(unsigned epsg, double *metres)
     return known;
 }
 
-/* Only a code or an exact name: PROJ would guess at other names, and a PROJ string can open files. */
+/* Only a code or an exact name: PROJ would guess at other names, and a PROJ string can open files.
+ */
 static PJ *horizontal_crs(PJ_CONTEXT *context, const char *name)
 {
     PJ *crs = NULL;
     if (strchr(name, ':') && !strpbrk(name, "+=[{/ ")) {
         crs = proj_create(context, name);
     } else {
-        PJ_OBJ_LIST *found = proj_create_from_name(context, NULL, name, &(PJ_TYPE){PJ_TYPE_CRS}, 1, false, 1, NULL);
+        PJ_OBJ_LIST *found =
+            proj_create_from_name(context, NULL, name, &(PJ_TYPE){PJ_TYPE_CRS}, 1, false, 1, NULL);
         crs = found && proj_list_get_count(found) ? proj_list_get(context, found, 0) : NULL;
         proj_list_destroy(found);
     }
@@ -72,8 +75,8 @@ static void close_transform(vn_geo_transform *transform)
     free(transform);
 }
 
-static vn_status open_transform(const char *source, const char *target, double units[2], vn_geo_transform **out,
-                                vn_error *err)
+static vn_status open_transform(const char *source, const char *target, double units[2],
+                                vn_geo_transform **out, vn_error *err)
 {
     vn_geo_transform *made = calloc(1, sizeof *made);
     if (!made || !(made->context = open_context())) {
@@ -81,9 +84,12 @@ static vn_status open_transform(const char *source, const char *target, double u
         return vn_fail_memory(err);
     }
     made->cartesian = !target;
-    PJ *from = horizontal_crs(made->context, source), *to = horizontal_crs(made->context, target ? target : "EPSG:4326");
-    bool known = unit_of(made->context, from, &units[0]), both = known && unit_of(made->context, to, &units[1]);
-    PJ *operation = both ? proj_create_crs_to_crs_from_pj(made->context, from, to, NULL, NULL) : NULL;
+    PJ *from = horizontal_crs(made->context, source),
+       *to = horizontal_crs(made->context, target ? target : "EPSG:4326");
+    bool known = unit_of(made->context, from, &units[0]),
+         both = known && unit_of(made->context, to, &units[1]);
+    PJ *operation =
+        both ? proj_create_crs_to_crs_from_pj(made->context, from, to, NULL, NULL) : NULL;
     made->operation = operation ? proj_normalize_for_visualization(made->context, operation) : NULL;
     units[1] = target ? units[1] : 1;
     proj_destroy(operation);
@@ -94,18 +100,22 @@ static vn_status open_transform(const char *source, const char *target, double u
         return VN_OK;
     }
     close_transform(made);
-    return vn_fail(err, VN_UNSUPPORTED, "PROJ knows no coordinate system '%.200s', or no way from it; --crs EPSG:N states one",
-                   known && target ? target : source);
+    return vn_fail(
+        err, VN_UNSUPPORTED,
+        "PROJ knows no coordinate system '%.200s', or no way from it; --crs EPSG:N states one",
+        known && target ? target : source);
 }
 
 /* The first point chooses among the datum's transformations, so that a site cannot tear. */
 static bool apply(vn_geo_transform *transform, double *xyz, size_t count)
 {
     for (double *point = xyz; point < xyz + 3 * count; point += 3) {
-        PJ_COORD moved = proj_trans(transform->operation, PJ_FWD, proj_coord(point[0], point[1], 0, HUGE_VAL));
+        PJ_COORD moved =
+            proj_trans(transform->operation, PJ_FWD, proj_coord(point[0], point[1], 0, HUGE_VAL));
         if (!isfinite(moved.xy.x + moved.xy.y))
             return false;
-        PJ *used = transform->chosen ? NULL : proj_trans_get_last_used_operation(transform->operation);
+        PJ *used =
+            transform->chosen ? NULL : proj_trans_get_last_used_operation(transform->operation);
         if (used) {
             proj_destroy(transform->operation);
             transform->operation = used;
@@ -113,7 +123,8 @@ static bool apply(vn_geo_transform *transform, double *xyz, size_t count)
         transform->chosen = true;
         vn_vec3 result = vn_vec(moved.xy.x, moved.xy.y, point[2]);
         if (transform->cartesian)
-            result = vn_ellipsoid_point(vn_vec(6378137, 6378137, 6356752.314245), vn_direction_of(result.y, result.x), result.z);
+            result = vn_ellipsoid_point(vn_vec(6378137, 6378137, 6356752.314245),
+                                        vn_direction_of(result.y, result.x), result.z);
         vn_store(point, result);
     }
     return true;

@@ -12,8 +12,8 @@ typedef struct {
     bool (*unit)(unsigned epsg, double *metres);
     /* Between the horizontal parts of two systems, or for a NULL target to WGS 84's Cartesian axes.
        `units` receives those of both. */
-    vn_status (*open)(const char *source, const char *target, double units[2], vn_geo_transform **out,
-                      vn_error *err);
+    vn_status (*open)(const char *source, const char *target, double units[2],
+                      vn_geo_transform **out, vn_error *err);
     /* Easting or longitude comes first. Z is metres, and above the ellipsoid where that matters. */
     bool (*apply)(vn_geo_transform *transform, double *xyz, size_t count);
     /* Of the last use, in metres; negative if it is not known. */

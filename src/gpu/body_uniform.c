@@ -15,8 +15,11 @@ static vn_box cover(const vn_seen *seen, const vn_eye_frame *frame)
     if (!frame->orthographic && centre.z <= 1.01 * seen->reach)
         return screen;
     for (int corner = 0; corner < 8; corner++)
-        vn_box_add(&box, vn_project(frame, vn_unrotate(vn_view_axes(frame),
-                                                       vn_box_corner((vn_box){vn_sub(centre, reach), vn_add(centre, reach)}, corner))));
+        vn_box_add(&box,
+                   vn_project(frame, vn_unrotate(vn_view_axes(frame),
+                                                 vn_box_corner((vn_box){vn_sub(centre, reach),
+                                                                        vn_add(centre, reach)},
+                                                               corner))));
     for (int axis = 0; axis < 2; axis++) {
         box.min.at[axis] = vn_clamp(floor(box.min.at[axis]) - 2, 0, screen.max.at[axis]);
         box.max.at[axis] = vn_clamp(ceil(box.max.at[axis]) + 2, 0, screen.max.at[axis]);
@@ -25,14 +28,17 @@ static vn_box cover(const vn_seen *seen, const vn_eye_frame *frame)
 }
 
 /* Far placement scales the body about the eye. Scaling the near plane alike leaves depth true. */
-static void pack_ray(const vn_seen *seen, const vn_eye_frame *frame, vn_vec3 pixel, vn_gpu_body *out)
+static void pack_ray(const vn_seen *seen, const vn_eye_frame *frame, vn_vec3 pixel,
+                     vn_gpu_body *out)
 {
     vn_mat3 to_unit = vn_product(vn_diagonal(vn_splat(1 / seen->factor)), seen->to_unit);
     vn_vec3 forward = vn_load(frame->forward), centre = vn_scale(seen->centre, seen->factor);
     /* An orthographic ray starts just before the body. */
     double slid = frame->orthographic ? vn_max(vn_dot(centre, forward) - 1.01 * seen->reach, 0) : 0;
-    vn_vec3 start = vn_apply(to_unit, vn_sub(vn_unproject(frame, vn_vec(pixel.x, pixel.y, slid)), centre));
-    vn_vec3 ahead = vn_apply(to_unit, frame->orthographic ? forward : vn_unproject(frame, vn_vec(pixel.x, pixel.y, 1)));
+    vn_vec3 start =
+        vn_apply(to_unit, vn_sub(vn_unproject(frame, vn_vec(pixel.x, pixel.y, slid)), centre));
+    vn_vec3 ahead = vn_apply(
+        to_unit, frame->orthographic ? forward : vn_unproject(frame, vn_vec(pixel.x, pixel.y, 1)));
     double per_metre = vn_length(ahead), step = vn_pixel_size(frame, 1 / per_metre);
     ahead = vn_scale(ahead, 1 / per_metre);
     store(out->start, start, vn_dot(start, start) - 1);
@@ -61,32 +67,39 @@ static void pack_light(const vn_sky *sky, const vn_placed *placed, vn_vec3 sun, 
     for (size_t i = 0; i < count; i++) {
         /* Brought closer, with the same angular size, a far ball stays within f32's reach. */
         double scale = vn_min(1 / radius, 1e5 / vn_length(centres[i]));
-        store(out->eclipses[i], vn_scale(vn_unrotate(placed->axes, centres[i]), scale), radii[i] * scale);
+        store(out->eclipses[i], vn_scale(vn_unrotate(placed->axes, centres[i]), scale),
+              radii[i] * scale);
     }
 }
 
-vn_gpu_body vn_pack_body(const vn_sky *sky, const vn_seen *seen, const vn_eye_frame *frame, vn_vec3 sun)
+vn_gpu_body vn_pack_body(const vn_sky *sky, const vn_seen *seen, const vn_eye_frame *frame,
+                         vn_vec3 sun)
 {
     const vn_body_data *body = seen->placed->body;
     const vn_body *given = &body->given;
     const vn_object_data *object = vn_placed_object(seen->placed);
     vn_box rect = cover(seen, frame);
-    vn_gpu_body out = {.rect = {(float)rect.min.x, (float)rect.min.y, (float)rect.max.x, (float)rect.max.y},
-                       .depth = {[2] = 1, (float)seen->terrain_share},
-                       .id = object->id,
-                       .flags = (given->flags & VN_BODY_STAR ? VN_BODY_SHINES : 0U) |
-                                (object->highlighted ? VN_BODY_HIGHLIGHTED : 0U)};
+    vn_gpu_body out = {
+        .rect = {(float)rect.min.x, (float)rect.min.y, (float)rect.max.x, (float)rect.max.y},
+        .depth = {[2] = 1, (float)seen->terrain_share},
+        .id = object->id,
+        .flags = (given->flags & VN_BODY_STAR ? VN_BODY_SHINES : 0U) |
+                 (object->highlighted ? VN_BODY_HIGHLIGHTED : 0U)};
     pack_ray(seen, frame, vn_box_centre(rect), &out);
     store(out.radii, vn_scale(body->relief.radii, 1 / body->radius), 1 / body->radius);
     vn_unpack_linear(vn_hex_color(body->map.pixels ? 0xffffff : given->color), out.color);
     vn_unpack_linear(vn_hex_color(given->ring_color), out.ring_color);
     for (size_t i = 0; i < VN_MAX_RINGS; i++)
-        store(out.rings[i], vn_vec(given->rings[i].inner / body->radius, given->rings[i].outer / body->radius,
-                                   given->rings[i].opacity), 0);
+        store(out.rings[i],
+              vn_vec(given->rings[i].inner / body->radius, given->rings[i].outer / body->radius,
+                     given->rings[i].opacity),
+              0);
     vn_unpack_linear(vn_hex_color(given->air_color), out.air);
     vn_vec3 air = vn_load_floats(out.air);
-    store(out.air, vn_scale(air, given->air_height > 0 ? given->air_depth / vn_max(vn_largest(air), 1e-9) : 0),
-          given->air_height / body->radius);
+    store(
+        out.air,
+        vn_scale(air, given->air_height > 0 ? given->air_depth / vn_max(vn_largest(air), 1e-9) : 0),
+        given->air_height / body->radius);
     pack_light(sky, seen->placed, sun, &out);
     return out;
 }

@@ -73,7 +73,8 @@ bool vn_device_has_room(vn_device *device, uint64_t bytes);
 WGPUBuffer vn_buffer_create(vn_device *device, WGPUBufferUsage usage, const void *data,
                             uint64_t size);
 void vn_buffer_write(vn_device *device, WGPUBuffer buffer, const void *data, uint64_t size);
-void vn_buffer_write_at(vn_device *device, WGPUBuffer buffer, uint64_t offset, const void *data, uint64_t size);
+void vn_buffer_write_at(vn_device *device, WGPUBuffer buffer, uint64_t offset, const void *data,
+                        uint64_t size);
 /* These four take NULL, and leave it. */
 void vn_buffer_release(vn_device *device, WGPUBuffer *buffer);
 void vn_texture_release(vn_device *device, vn_gpu_texture *texture);

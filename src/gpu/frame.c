@@ -29,7 +29,8 @@ static double settle_sun(vn_renderer *renderer)
     vn_pos anchor = vn_scene_anchor(renderer->scene);
     if (vn_largest(light.toward) == 0)
         light = vn_sky_daylight(renderer->sky.sky, &anchor);
-    vn_store(renderer->options.sun, vn_unit(vn_largest(light.toward) > 0 ? light.toward : vn_vec(-0.6, -0.4, 0.72)));
+    vn_store(renderer->options.sun,
+             vn_unit(vn_largest(light.toward) > 0 ? light.toward : vn_vec(-0.6, -0.4, 0.72)));
     return light.share;
 }
 
@@ -51,7 +52,8 @@ static vn_status gather_marks(vn_renderer *renderer, bool for_color, vn_error *e
     if (for_color && legend && !(options->flags & VN_DRAW_UNLIT))
         vn_mark_legend(&renderer->marks, legend, camera);
     if (for_color && options->caption)
-        vn_marks_text(&renderer->marks, options->caption, 14 * options->pixel_ratio, camera->height - 20 * options->pixel_ratio,
+        vn_marks_text(&renderer->marks, options->caption, 14 * options->pixel_ratio,
+                      camera->height - 20 * options->pixel_ratio,
                       (int)lround(18 * options->pixel_ratio), vn_hex_color(0xffffff));
     vn_marks_upload(&renderer->marks);
     return VN_OK;
@@ -174,7 +176,8 @@ vn_status vn_begin_frame(vn_renderer *renderer, const vn_draw_options *options, 
     VN_TRY(read_options(options, &renderer->options, err));
     VN_TRY(vn_camera_frame(renderer->scene->camera, camera, err));
     renderer->mirrored = false;
-    VN_TRY(vn_sky_look(renderer->scene, camera, !(renderer->options.flags & VN_DRAW_PROGRESSIVE), &renderer->sky.sky, err));
+    VN_TRY(vn_sky_look(renderer->scene, camera, !(renderer->options.flags & VN_DRAW_PROGRESSIVE),
+                       &renderer->sky.sky, err));
     double sun_share = settle_sun(renderer);
     VN_TRY(vn_mirror_scene(renderer, err));
     renderer->mirrored = true;

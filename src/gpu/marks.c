@@ -157,11 +157,10 @@ void vn_marks_upload(vn_marks *marks)
         fail_memory(marks);
 }
 
-void vn_marks_draw(const vn_marks *marks, WGPURenderPassEncoder encoder, vn_pass pass, uint32_t features,
-                   size_t first, size_t end)
+void vn_marks_draw(const vn_marks *marks, WGPURenderPassEncoder encoder, vn_pass pass,
+                   uint32_t features, size_t first, size_t end)
 {
-    if (first >= end ||
-        !vn_use_render(marks->device, encoder, VN_PROGRAM_MARK, pass, features))
+    if (first >= end || !vn_use_render(marks->device, encoder, VN_PROGRAM_MARK, pass, features))
         return;
     wgpuRenderPassEncoderSetBindGroup(encoder, 1, marks->group, 0, NULL);
     wgpuRenderPassEncoderDraw(encoder, 6 * (uint32_t)(end - first), 1, 6 * (uint32_t)first, 0);

@@ -40,8 +40,8 @@ void vn_marks_box(vn_marks *marks, double x, double y, double width, double heig
 void vn_marks_text(vn_marks *marks, const char *text, double x, double y, int size, uint32_t color);
 double vn_text_width(vn_marks *marks, const char *text, int size);
 void vn_marks_upload(vn_marks *marks);
-void vn_marks_draw(const vn_marks *marks, WGPURenderPassEncoder encoder, vn_pass pass, uint32_t features,
-                   size_t first, size_t end);
+void vn_marks_draw(const vn_marks *marks, WGPURenderPassEncoder encoder, vn_pass pass,
+                   uint32_t features, size_t first, size_t end);
 void vn_marks_release(vn_marks *marks);
 
 /* legend.c. It takes the corner that the model leaves most free when it first shows, and stays. */

@@ -20,7 +20,8 @@ typedef struct {
 
 static uint32_t pack_fractions(double low, double high)
 {
-    return (uint16_t)(int16_t)lrint(low * 32767) | (uint32_t)(uint16_t)(int16_t)lrint(high * 32767) << 16;
+    return (uint16_t)(int16_t)lrint(low * 32767) | (uint32_t)(uint16_t)(int16_t)lrint(high * 32767)
+                                                       << 16;
 }
 
 static vn_status bake(void *context, size_t job, unsigned worker, vn_error *err)
@@ -41,7 +42,8 @@ static bool flush(baking *b)
 {
     if (!b->count)
         return true;
-    if (!b->vertices && !vn_new(&b->device->mem, b->vertices, (size_t)BAKED_AT_ONCE * VN_PATCH_VERTICES))
+    if (!b->vertices &&
+        !vn_new(&b->device->mem, b->vertices, (size_t)BAKED_AT_ONCE * VN_PATCH_VERTICES))
         return false;
     vn_parallel(b->host, b->count, bake, b, NULL, NULL);
     for (size_t job = 0; job < b->count; job++)
@@ -65,12 +67,14 @@ static bool make_room(vn_device *device, vn_patch_pool *pool, size_t needed)
     size_t count = needed + needed / 2 + 1;
     vn_buffer_release(device, &pool->vertices);
     vn_buffer_release(device, &pool->list);
-    if (!vn_reserve(&device->mem, &pool->slots, count) || !vn_reserve(&device->mem, &pool->listed, count))
+    if (!vn_reserve(&device->mem, &pool->slots, count) ||
+        !vn_reserve(&device->mem, &pool->listed, count))
         return false;
     memset(pool->slots.items, 0, count * sizeof *pool->slots.items);
     pool->slots.count = count;
     pool->vertices = vn_buffer_create(device, WGPUBufferUsage_Storage, NULL, count * SLOT_BYTES);
-    pool->list = vn_buffer_create(device, WGPUBufferUsage_Storage, NULL, count * sizeof(vn_gpu_patch));
+    pool->list =
+        vn_buffer_create(device, WGPUBufferUsage_Storage, NULL, count * sizeof(vn_gpu_patch));
     pool->list_hash = 0;
     pool->rebound = true;
     return true;
@@ -78,7 +82,8 @@ static bool make_room(vn_device *device, vn_patch_pool *pool, size_t needed)
 
 static uint64_t key_of(const vn_seen *seen, const vn_patch *patch)
 {
-    return vn_mix(patch->key) + vn_mix((uint64_t)vn_placed_object(seen->placed)->id << 32 ^ seen->placed->body->relief.revision);
+    return vn_mix(patch->key) + vn_mix((uint64_t)vn_placed_object(seen->placed)->id << 32 ^
+                                       seen->placed->body->relief.revision);
 }
 
 static uint32_t find_slot(vn_patch_pool *pool, uint64_t key)
@@ -139,7 +144,8 @@ void vn_pool_update(vn_device *device, vn_patch_pool *pool, const vn_sky *sky)
     bool ok = make_room(device, pool, needed) && tidy_places(&device->mem, pool);
     pool->frames++;
     pool->listed.count = 0;
-    for (const vn_seen *seen = first; ok && seen < end; seen++) /* so that none of these is replaced */
+    for (const vn_seen *seen = first; ok && seen < end;
+         seen++) /* so that none of these is replaced */
         for (size_t i = 0; i < seen->terrain.count; i++)
             find_slot(pool, key_of(seen, seen->terrain.patches[i]));
     for (const vn_seen *seen = first; seen < end; seen++)

@@ -174,14 +174,16 @@ static vn_vec3 locate(const vn_pick *pick, source found, vn_vec3 pixel)
 }
 
 /* A ray finds the exact point, unless it just misses what the rasteriser gave to this pixel. */
-static vn_status locate_on_body(const vn_pick *pick, vn_object body, vn_vec3 pixel, vn_hit *hit, vn_error *err)
+static vn_status locate_on_body(const vn_pick *pick, vn_object body, vn_vec3 pixel, vn_hit *hit,
+                                vn_error *err)
 {
     vn_sky *sky;
     vn_pos position;
     VN_TRY(vn_sky_look(pick->renderer->scene, &pick->frame, false, &sky, err));
     const vn_placed *placed = vn_sky_find(sky, body);
     for (size_t i = 0; i < sky->seen.count; i++)
-        if (sky->seen.items[i].placed == placed && isfinite(vn_seen_hit(sky, &sky->seen.items[i], pixel.x, pixel.y, hit)))
+        if (sky->seen.items[i].placed == placed &&
+            isfinite(vn_seen_hit(sky, &sky->seen.items[i], pixel.x, pixel.y, hit)))
             return VN_OK;
     VN_TRY(vn_eye_frame_unproject(&pick->frame, pixel.at, &position, err));
     *hit = vn_body_hit(placed, &position, &pick->frame.eye);

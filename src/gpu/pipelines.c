@@ -66,8 +66,15 @@ static const struct {
                             0},
     [VN_PROGRAM_MARK] = {{vn_light_wgsl, vn_mark_wgsl}, 2, {VN_LAYOUT_FRAME, VN_LAYOUT_MARKS}, 0},
     [VN_PROGRAM_BODY] = {{vn_light_wgsl, vn_planet_wgsl, vn_body_wgsl}, 3, {BODY_GROUPS}, VN_UNLIT},
-    [VN_PROGRAM_LAYERS] = {{vn_light_wgsl, vn_planet_wgsl, vn_layers_wgsl}, 3, {BODY_GROUPS}, VN_UNLIT | VN_FRINGE},
-    [VN_PROGRAM_TERRAIN] = {{vn_eye_wgsl, vn_view_wgsl, vn_light_wgsl, vn_planet_wgsl, vn_terrain_wgsl}, 3, {BODY_GROUPS}, VN_UNLIT | VN_SHADOWS},
+    [VN_PROGRAM_LAYERS] = {{vn_light_wgsl, vn_planet_wgsl, vn_layers_wgsl},
+                           3,
+                           {BODY_GROUPS},
+                           VN_UNLIT | VN_FRINGE},
+    [VN_PROGRAM_TERRAIN] = {{vn_eye_wgsl, vn_view_wgsl, vn_light_wgsl, vn_planet_wgsl,
+                             vn_terrain_wgsl},
+                            3,
+                            {BODY_GROUPS},
+                            VN_UNLIT | VN_SHADOWS},
     [VN_PROGRAM_CULL] = {{vn_eye_wgsl, vn_view_wgsl, vn_page_wgsl, vn_cull_wgsl},
                          3,
                          {VN_LAYOUT_FRAME, VN_LAYOUT_VIEW, VN_LAYOUT_CULL},
@@ -242,8 +249,9 @@ static WGPUDepthStencilState depth_state(vn_program program, vn_pass pass, uint3
     const WGPUStencilFaceState keep = {WGPUCompareFunction_Always, WGPUStencilOperation_Keep,
                                        WGPUStencilOperation_Keep, WGPUStencilOperation_Keep};
     bool see_through =
-        pass == VN_PASS_COLOR && (features & (VN_BLENDED | VN_FRINGE | VN_ON_TOP) ||
-                                  program == VN_PROGRAM_BACKDROP || program == VN_PROGRAM_MARK || program == VN_PROGRAM_LAYERS);
+        pass == VN_PASS_COLOR &&
+        (features & (VN_BLENDED | VN_FRINGE | VN_ON_TOP) || program == VN_PROGRAM_BACKDROP ||
+         program == VN_PROGRAM_MARK || program == VN_PROGRAM_LAYERS);
     return (WGPUDepthStencilState){
         .format = VN_DEPTH_FORMAT,
         .depthWriteEnabled = see_through ? WGPUOptionalBool_False : WGPUOptionalBool_True,
@@ -260,20 +268,27 @@ static WGPURenderPipeline create_render(vn_device *device, vn_program program, v
     static const char *const fragment_entries[] = {"fragment_color", "fragment_shadow",
                                                    "fragment_id"};
     const WGPUBlendState over = {
-        {WGPUBlendOperation_Add, program == VN_PROGRAM_LAYERS ? WGPUBlendFactor_One : WGPUBlendFactor_SrcAlpha, WGPUBlendFactor_OneMinusSrcAlpha},
+        {WGPUBlendOperation_Add,
+         program == VN_PROGRAM_LAYERS ? WGPUBlendFactor_One : WGPUBlendFactor_SrcAlpha,
+         WGPUBlendFactor_OneMinusSrcAlpha},
         {WGPUBlendOperation_Add, WGPUBlendFactor_One, WGPUBlendFactor_OneMinusSrcAlpha}};
     WGPUConstantEntry constants[VN_COUNT(override_names)];
     WGPUVertexBufferLayout buffers[3];
     bool batched = program <= VN_PROGRAM_LABEL, witness = program == VN_PROGRAM_WITNESS_VERTEX;
     WGPUVertexState vertex =
         batched ? batch_vertex_state(pass, features, buffers)
-                : (WGPUVertexState){.entryPoint = vn_string(witness ? "vertex" : program == VN_PROGRAM_TERRAIN ? "vertex_patch" : "vertex_screen")};
+                : (WGPUVertexState){.entryPoint = vn_string(witness ? "vertex"
+                                                            : program == VN_PROGRAM_TERRAIN
+                                                                ? "vertex_patch"
+                                                                : "vertex_screen")};
     vertex.module = device->pipelines.modules[program];
     vertex.constants = constants;
     vertex.constantCount = list_overrides(program, features, constants);
 
     bool blends = features & VN_BLENDED || program == VN_PROGRAM_LINE ||
-                  program == VN_PROGRAM_LABEL || program == VN_PROGRAM_OUTLINE || program == VN_PROGRAM_MARK || program == VN_PROGRAM_BODY || program == VN_PROGRAM_LAYERS;
+                  program == VN_PROGRAM_LABEL || program == VN_PROGRAM_OUTLINE ||
+                  program == VN_PROGRAM_MARK || program == VN_PROGRAM_BODY ||
+                  program == VN_PROGRAM_LAYERS;
     WGPUColorTargetState target = {.format = pass == VN_PASS_ID ? VN_ID_FORMAT : VN_COLOR_FORMAT,
                                    .blend = blends && pass == VN_PASS_COLOR ? &over : NULL,
                                    .writeMask = WGPUColorWriteMask_All};

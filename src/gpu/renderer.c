@@ -44,7 +44,8 @@ static void draw_scene(const vn_renderer *renderer, WGPURenderPassEncoder encode
     vn_merge_points(renderer, encoder, pass);
     vn_draw_other_batches(renderer, encoder, view, pass);
     if (pass == VN_PASS_COLOR)
-        vn_marks_draw(&renderer->marks, encoder, pass, vn_frame_features(renderer), renderer->sky.point_marks, renderer->marks.list.count);
+        vn_marks_draw(&renderer->marks, encoder, pass, vn_frame_features(renderer),
+                      renderer->sky.point_marks, renderer->marks.list.count);
     vn_end_pass(encoder);
 }
 

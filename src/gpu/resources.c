@@ -40,7 +40,8 @@ void vn_buffer_write(vn_device *device, WGPUBuffer buffer, const void *data, uin
     vn_buffer_write_at(device, buffer, 0, data, size);
 }
 
-void vn_buffer_write_at(vn_device *device, WGPUBuffer buffer, uint64_t offset, const void *data, uint64_t size)
+void vn_buffer_write_at(vn_device *device, WGPUBuffer buffer, uint64_t offset, const void *data,
+                        uint64_t size)
 {
     for (uint64_t at = 0; at < size && !vn_device_failed(device); at += STAGING_BYTES) {
         uint64_t bytes = size - at < STAGING_BYTES ? size - at : STAGING_BYTES;

@@ -5,7 +5,6 @@
 #include "query/probe.h"
 #include "sky/trace.h"
 
-
 #define GLOW_SIGMAS 6 /* across a glow, as in shaders/mark.wgsl */
 #define TRACE_LIFT 1e-3
 #define NEAR_STAR 6.2e16 /* metres: two parsecs */
@@ -13,8 +12,10 @@ enum { LABEL_SIZE = 14, LABEL_GAP = 8 };
 
 static float depth_at(const vn_eye_frame *frame, double metres, double lift)
 {
-    double depth = frame->orthographic ? (frame->far_distance - metres) / (frame->far_distance - frame->near_distance) + lift
-                                       : frame->near_distance / metres * (1 + lift);
+    double depth =
+        frame->orthographic
+            ? (frame->far_distance - metres) / (frame->far_distance - frame->near_distance) + lift
+            : frame->near_distance / metres * (1 + lift);
     return (float)vn_clamp(depth, 1e-37, 1);
 }
 
@@ -26,8 +27,8 @@ static double glow_of(const vn_sky *sky, const vn_seen *seen)
     double magnitude = vn_seen_magnitude(sky, seen);
     if (isnan(magnitude))
         return 4;
-    double light = 5 * pow(10, -0.2 * magnitude), most = flags & VN_BODY_STAR ? 90 : 7;
-    return vn_max(light * most / (light + most), flags & VN_BODY_CATALOGUED ? 0 : 0.5);
+    double light = 7 * pow(10, -0.2 * magnitude), most = flags & VN_BODY_STAR ? 90 : 9;
+    return vn_max(light * most / (light + most), flags & VN_BODY_CATALOGUED ? 0 : 3);
 }
 
 void vn_mark_points(vn_renderer *renderer, bool for_color)
@@ -40,7 +41,8 @@ void vn_mark_points(vn_renderer *renderer, bool for_color)
         const vn_seen *seen = &sky->seen.items[i];
         const vn_body *given = &seen->placed->body->given;
         bool shining = given->flags & VN_BODY_STAR, point = seen->pixels < VN_POINT_PIXELS;
-        vn_vec3 front = vn_add(seen->centre, vn_seen_front(seen, frame)), at = vn_project(frame, seen->centre);
+        vn_vec3 front = vn_add(seen->centre, vn_seen_front(seen, frame)),
+                at = vn_project(frame, seen->centre);
         double metres = vn_dot(front, vn_load(frame->forward));
         if ((!point && !(lit && shining)) || metres < frame->near_distance ||
             !vn_within(vn_vec(at.x, at.y, 0), 1e5) || vn_sky_hides(sky, front, seen))
@@ -56,11 +58,11 @@ void vn_mark_points(vn_renderer *renderer, bool for_color)
         if (lit) {
             double glow = glow_of(sky, seen), sigma = vn_max(0.75, sqrt(glow) / 3.6);
             glow *= shining ? 1 : 1 - vn_disc_share(seen);
-            glow = vn_max(glow - 8 * day, 0);
+            glow = vn_max(glow - 12 * day, 0);
             mark.strength = (float)(glow / (2 * M_PI * sigma * sigma));
-            mark.width = (float)(GLOW_SIGMAS * (sigma + (shining ? vn_min(seen->pixels, 2000) * 0.8 : 0)));
-            /* The far side of a star's disc, so that the disc covers its own glare. */
-            mark.depths[0] = mark.depths[1] = point ? depth_at(frame, metres, 1e-6) : depth_at(frame, at.z, 0);
+            mark.width =
+                (float)(GLOW_SIGMAS * (sigma + (shining ? vn_min(seen->pixels, 2000) * 0.55 : 0)));
+            mark.depths[0] = mark.depths[1] = depth_at(frame, metres, 1e-6); /* over its own disc */
             mark.color = vn_mix_colors(mark.color, UINT32_MAX, shining ? 0 : 0.3);
         }
         vn_marks_add(&renderer->marks, mark);
@@ -68,24 +70,43 @@ void vn_mark_points(vn_renderer *renderer, bool for_color)
     renderer->sky.point_marks = renderer->marks.list.count;
 }
 
+/* Close to a body, the paths of others than itself and its moons recede. So do all by day. */
+static double trace_opacity(const vn_sky *sky, const vn_placed *placed, const vn_trace *trace,
+                            double day)
+{
+    double opacity = vn_clamp(trace->extent / 30 - 0.2, 0, 0.8) * (1 - day), largest = 0;
+    for (size_t i = 0; i < sky->hiders.count; i++) {
+        const vn_seen *seen = &sky->seen.items[sky->hiders.items[i]];
+        if (seen->placed != placed && seen->placed - sky->bodies.items != placed->parent)
+            largest = vn_max(largest, seen->pixels);
+    }
+    return opacity * (1 - 0.9 * vn_clamp(largest / 20, 0, 1));
+}
+
 vn_status vn_mark_traces(vn_renderer *renderer, vn_error *err)
 {
     const vn_sky *sky = renderer->sky.sky;
     const vn_eye_frame *frame = &renderer->views[0];
     bool lit = !(renderer->options.flags & VN_DRAW_UNLIT);
-    for (const vn_placed *placed = sky->bodies.items; placed < sky->bodies.items + sky->bodies.count; placed++) {
+    double day = vn_sky_daylight(sky, &frame->eye).day;
+    for (const vn_placed *placed = sky->bodies.items;
+         placed < sky->bodies.items + sky->bodies.count; placed++) {
         const vn_trace *trace;
         VN_TRY(vn_trace_of(sky, placed, &trace, err));
+        double opacity = trace ? trace_opacity(sky, placed, trace, day) : 0;
         for (size_t i = 0; trace && i < trace->strokes.count; i++) {
             const vn_vec3 *ends = trace->strokes.items[i].ends;
-            /* Bodies have had their say on the CPU. The lift leaves only near things to cover it. */
+            /* Bodies have had their say on the CPU. The lift leaves only near things to cover it.
+             */
             vn_marks_add(&renderer->marks,
-                         (vn_gpu_mark){{(float)ends[0].x, (float)ends[0].y, (float)ends[1].x, (float)ends[1].y},
-                                       .depths = {depth_at(frame, ends[0].z, TRACE_LIFT), depth_at(frame, ends[1].z, TRACE_LIFT)},
+                         (vn_gpu_mark){{(float)ends[0].x, (float)ends[0].y, (float)ends[1].x,
+                                        (float)ends[1].y},
+                                       .depths = {depth_at(frame, ends[0].z, TRACE_LIFT),
+                                                  depth_at(frame, ends[1].z, TRACE_LIFT)},
                                        .color = vn_hex_color(placed->body->given.trace_color),
                                        .kind = VN_MARK_STROKE,
                                        .width = lit ? 1.2F : 2,
-                                       .strength = lit ? (float)vn_clamp(trace->extent / 30 - 0.2, 0, 0.8) : 1});
+                                       .strength = lit ? (float)opacity : 1});
         }
     }
     return VN_OK;
@@ -96,13 +117,17 @@ static bool is_catalogued(const vn_seen *seen)
     return seen->placed->body->given.flags & VN_BODY_CATALOGUED;
 }
 
-/* Parents before their moons, and then the larger; a catalogue's stars last, the nearer first. */
+/* Parents before their moons, and then the larger; a catalogue's stars last, the more luminous
+ * first. */
 static int most_important_first(const void *a, const void *b)
 {
     const vn_seen *x = *(const vn_seen *const *)a, *y = *(const vn_seen *const *)b;
-    int orders[] = {VN_COMPARE(is_catalogued(x), is_catalogued(y)),
-                    VN_COMPARE(x->placed->generation, y->placed->generation),
-                    is_catalogued(x) ? VN_COMPARE(x->distance, y->distance) : VN_COMPARE(y->placed->body->radius, x->placed->body->radius)};
+    int orders[] = {
+        VN_COMPARE(is_catalogued(x), is_catalogued(y)),
+        VN_COMPARE(x->placed->generation, y->placed->generation),
+        is_catalogued(x)
+            ? VN_COMPARE(x->placed->body->given.magnitude, y->placed->body->given.magnitude)
+            : VN_COMPARE(y->placed->body->radius, x->placed->body->radius)};
     for (size_t i = 0; i < VN_COUNT(orders); i++)
         if (orders[i])
             return orders[i];
@@ -114,7 +139,8 @@ static bool overlap(vn_box a, vn_box b)
     return a.min.x < b.max.x && b.min.x < a.max.x && a.min.y < b.max.y && b.min.y < a.max.y;
 }
 
-static vn_status is_covered(vn_renderer *renderer, const vn_seen *seen, vn_vec3 at, bool *covered, vn_error *err)
+static vn_status is_covered(vn_renderer *renderer, const vn_seen *seen, vn_vec3 at, bool *covered,
+                            vn_error *err)
 {
     const vn_eye_frame *frame = &renderer->views[0];
     vn_vec3 front = vn_add(seen->centre, vn_seen_front(seen, frame));
@@ -126,7 +152,8 @@ static vn_status is_covered(vn_renderer *renderer, const vn_seen *seen, vn_vec3 
     vn_hit hit;
     VN_TRY(vn_sight_through(frame, at.x, at.y, 0, &sight, err));
     sight.pixel = sight.pixel_per_metre = 0; /* triangles only */
-    VN_TRY(vn_first_in_sight(renderer->scene, &sight, 0.9 * (at.z - seen->placed->body->radius), true, &hit, err));
+    VN_TRY(vn_first_in_sight(renderer->scene, &sight, 0.9 * (at.z - seen->placed->body->radius),
+                             true, &hit, err));
     *covered = hit.object.id;
     return VN_OK;
 }
@@ -139,11 +166,17 @@ static vn_status try_label(vn_renderer *renderer, const vn_seen *seen, vn_error 
     int size = (int)lround(LABEL_SIZE * scale);
     vn_sky_label label = {vn_placed_object(seen->placed)->name, vn_project(frame, seen->centre)};
     vn_vec3 at = label.anchor;
-    if (!*label.text || !vn_box_holds((vn_box){vn_vec(0, 0, frame->near_distance), vn_vec(frame->width, frame->height, INFINITY)}, at))
+    if (!*label.text || !vn_box_holds((vn_box){vn_vec(0, 0, frame->near_distance),
+                                               vn_vec(frame->width, frame->height, INFINITY)},
+                                      at))
         return VN_OK;
-    double width = vn_text_width(&renderer->marks, label.text, size), gap = seen->pixels + LABEL_GAP * scale;
-    double left = at.x + gap + width < frame->width ? at.x + gap : at.x - gap - width > 0 ? at.x - gap - width : at.x - width / 2;
-    label.box = (vn_box){vn_vec(left - LABEL_GAP * scale, at.y - size * 0.6, 0), vn_vec(left + width + 2, at.y + size * 0.6, 0)};
+    double width = vn_text_width(&renderer->marks, label.text, size),
+           gap = seen->pixels + LABEL_GAP * scale;
+    double left = at.x + gap + width < frame->width ? at.x + gap
+                  : at.x - gap - width > 0          ? at.x - gap - width
+                                                    : at.x - width / 2;
+    label.box = (vn_box){vn_vec(left - LABEL_GAP * scale, at.y - size * 0.6, 0),
+                         vn_vec(left + width + 2, at.y + size * 0.6, 0)};
     bool blocked = false;
     for (size_t i = 0; i < pass->labels.count; i++)
         blocked |= overlap(label.box, pass->labels.items[i].box);
@@ -151,7 +184,8 @@ static vn_status try_label(vn_renderer *renderer, const vn_seen *seen, vn_error 
         VN_TRY(is_covered(renderer, seen, at, &blocked, err));
     if (blocked)
         return VN_OK;
-    vn_marks_text(&renderer->marks, label.text, left, at.y, size, vn_hex_color(is_catalogued(seen) ? 0x93a0b4 : 0xeef1f5));
+    vn_marks_text(&renderer->marks, label.text, left, at.y, size,
+                  vn_hex_color(is_catalogued(seen) ? 0x93a0b4 : 0xeef1f5));
     return vn_push(&renderer->device->mem, &pass->labels, label) ? VN_OK : vn_fail_memory(err);
 }
 
@@ -168,8 +202,11 @@ vn_status vn_mark_labels(vn_renderer *renderer, vn_error *err)
     size_t count = 0;
     bool day = vn_sky_daylight(sky, &sky->view.eye).day > 0.5;
     for (const vn_seen *seen = sky->seen.items; seen < sky->seen.items + sky->seen.count; seen++) {
-        bool underfoot = !sky->view.orthographic && seen->distance < 1.05 * seen->placed->body->radius;
-        if (!underfoot && (!is_catalogued(seen) || (!day && (seen->distance < NEAR_STAR || vn_seen_magnitude(sky, seen) < 1))))
+        bool underfoot =
+            !sky->view.orthographic && seen->distance < 1.05 * seen->placed->body->radius;
+        if (!underfoot && !(day && seen->pixels < VN_POINT_PIXELS) &&
+            (!is_catalogued(seen) ||
+             vn_seen_magnitude(sky, seen) < (seen->distance < NEAR_STAR ? 9 : 1)))
             wanted[count++] = seen;
     }
     qsort(wanted, count, sizeof *wanted, most_important_first);

@@ -68,7 +68,8 @@ void vn_draw_sky(const vn_renderer *renderer, WGPURenderPassEncoder encoder, vn_
 void vn_sky_pass_release(vn_device *device, vn_sky_pass *pass);
 
 /* body_uniform.c. `sun` lights a body that has no star. */
-vn_gpu_body vn_pack_body(const vn_sky *sky, const vn_seen *seen, const vn_eye_frame *frame, vn_vec3 sun);
+vn_gpu_body vn_pack_body(const vn_sky *sky, const vn_seen *seen, const vn_eye_frame *frame,
+                         vn_vec3 sun);
 
 /* sky_marks.c */
 void vn_mark_points(vn_renderer *renderer, bool for_color);

@@ -13,7 +13,8 @@ vn_status vn_read_body_map(vn_body_data *body, const char *path, vn_error *err)
     vn_image_data map = {0};
     vn_status status = path ? vn_read_file(&body->mem, path, &file, err) : VN_OK;
     if (!status)
-        status = vn_decode_image(&body->mem, path ? file.bytes : vn_earth_png, path ? file.size : vn_earth_png_size, &map, err);
+        status = vn_decode_image(&body->mem, path ? file.bytes : vn_earth_png,
+                                 path ? file.size : vn_earth_png_size, &map, err);
     vn_free(&body->mem, file.bytes);
     if (!status)
         vn_body_take_map(body, map);
@@ -23,12 +24,15 @@ vn_status vn_read_body_map(vn_body_data *body, const char *path, vn_error *err)
 }
 
 /* The file has no header, so its size must be that of a grid twice as wide as high. */
-static vn_status decode_grid(const vn_allocator *mem, vn_file file, bool little_endian, vn_terrain *terrain, vn_error *err)
+static vn_status decode_grid(const vn_allocator *mem, vn_file file, bool little_endian,
+                             vn_terrain *terrain, vn_error *err)
 {
     size_t rows = (size_t)lround(sqrt((double)file.size / 4));
     if (rows < 2 || 4 * rows * rows != file.size)
-        return vn_fail(err, VN_BAD_FILE,
-                       "its %zu bytes are not a raw grid of 16-bit heights that is twice as wide as high", file.size);
+        return vn_fail(
+            err, VN_BAD_FILE,
+            "its %zu bytes are not a raw grid of 16-bit heights that is twice as wide as high",
+            file.size);
     float *heights;
     if (!vn_new(mem, heights, file.size / 2))
         return vn_fail_memory(err);
@@ -42,14 +46,16 @@ static vn_status decode_grid(const vn_allocator *mem, vn_file file, bool little_
     return VN_OK;
 }
 
-vn_status vn_read_body_terrain(vn_body_data *body, const char *path, vn_terrain terrain, vn_error *err)
+vn_status vn_read_body_terrain(vn_body_data *body, const char *path, vn_terrain terrain,
+                               vn_error *err)
 {
     vn_file file = {0};
     terrain.heights = NULL;
     terrain.columns = terrain.rows = 0;
     vn_status status = path ? vn_read_file(&body->mem, path, &file, err) : VN_OK;
     if (!status && path)
-        status = decode_grid(&body->mem, file, strcasecmp(vn_extension(path), "i16le") == 0, &terrain, err);
+        status = decode_grid(&body->mem, file, strcasecmp(vn_extension(path), "i16le") == 0,
+                             &terrain, err);
     vn_free(&body->mem, file.bytes);
     if (!status)
         status = vn_body_use_terrain(body, &terrain, err);
@@ -68,8 +74,8 @@ vn_status vn_body_load_map(vn_scene *scene, vn_object handle, const char *path, 
     return vn_read_body_map(body, path, err);
 }
 
-vn_status vn_body_load_elevation(vn_scene *scene, vn_object handle, const char *path, const vn_terrain *terrain,
-                                 vn_error *err)
+vn_status vn_body_load_elevation(vn_scene *scene, vn_object handle, const char *path,
+                                 const vn_terrain *terrain, vn_error *err)
 {
     VN_REQUIRE(path, err);
     vn_body_data *body;

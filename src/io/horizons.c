@@ -18,19 +18,27 @@ static bool header_says(const char *header, const char *key, const char *word)
     return found && found < line + strcspn(line, "\r\n");
 }
 
-static vn_status read_header(const char *header, vn_mat3 from_equator, layout *out, vn_trajectory *trajectory,
-                             vn_error *err)
+static vn_status read_header(const char *header, vn_mat3 from_equator, layout *out,
+                             vn_trajectory *trajectory, vn_error *err)
 {
-    bool au = header_says(header, "Output units", "AU-D"), seconds = header_says(header, "Output units", "KM-S");
+    bool au = header_says(header, "Output units", "AU-D"),
+         seconds = header_says(header, "Output units", "KM-S");
     if (!au && !seconds && !header_says(header, "Output units", "KM-D"))
         return vn_fail(err, VN_BAD_FILE, "its \"Output units\" are none of AU-D, KM-D and KM-S");
     if (!strstr(header, "JDTDB") || !strstr(header, "VX"))
-        return vn_fail(err, VN_BAD_FILE, "a vector table in TDB with positions and velocities (table 2 or 3) is needed");
-    if (header_says(header, "Reference frame", "B1950") || header_says(header, "Reference frame", "of date") ||
-        header_says(header, "Reference frame", "body") || header_says(header, "Coordinate systm", "of date"))
-        return vn_fail(err, VN_UNSUPPORTED, "its frame is neither the ICRF nor the ecliptic of J2000");
-    bool ecliptic = header_says(header, "Reference frame", "ecliptic") || header_says(header, "Coordinate systm", "ecliptic");
-    *out = (layout){ecliptic ? vn_product(from_equator, vn_transpose(vn_equator_to_ecliptic())) : from_equator,
+        return vn_fail(
+            err, VN_BAD_FILE,
+            "a vector table in TDB with positions and velocities (table 2 or 3) is needed");
+    if (header_says(header, "Reference frame", "B1950") ||
+        header_says(header, "Reference frame", "of date") ||
+        header_says(header, "Reference frame", "body") ||
+        header_says(header, "Coordinate systm", "of date"))
+        return vn_fail(err, VN_UNSUPPORTED,
+                       "its frame is neither the ICRF nor the ecliptic of J2000");
+    bool ecliptic = header_says(header, "Reference frame", "ecliptic") ||
+                    header_says(header, "Coordinate systm", "ecliptic");
+    *out = (layout){ecliptic ? vn_product(from_equator, vn_transpose(vn_equator_to_ecliptic()))
+                             : from_equator,
                     au ? AU : 1000, seconds ? 1 : 86400};
     const char *key = "Center body name: ", *centre = strstr(header, key);
     if (centre)
@@ -56,7 +64,8 @@ static bool read_record(const char *at, const char *end, const layout *how, vn_s
             return false;
     }
     vn_store(state->position, vn_apply(how->axes, vn_scale(vn_load(values), how->length)));
-    vn_store(state->velocity, vn_apply(how->axes, vn_scale(vn_load(values + 3), how->length / how->time)));
+    vn_store(state->velocity,
+             vn_apply(how->axes, vn_scale(vn_load(values + 3), how->length / how->time)));
     return true;
 }
 
@@ -71,11 +80,14 @@ static const char *next_record(const char *at, const char *end)
     return date;
 }
 
-static vn_status read_table(const vn_allocator *mem, char *text, vn_mat3 from_equator, vn_trajectory *out, vn_error *err)
+static vn_status read_table(const vn_allocator *mem, char *text, vn_mat3 from_equator,
+                            vn_trajectory *out, vn_error *err)
 {
     char *start = strstr(text, "$$SOE"), *end = start ? strstr(start, "$$EOE") : NULL;
     if (!end)
-        return vn_fail(err, VN_BAD_FILE, start ? "the file is cut short, before $$EOE" : "this is not a Horizons table: it lacks $$SOE");
+        return vn_fail(err, VN_BAD_FILE,
+                       start ? "the file is cut short, before $$EOE"
+                             : "this is not a Horizons table: it lacks $$SOE");
     *start = *end = '\0';
     layout how;
     VN_TRY(read_header(text, from_equator, &how, out, err));
@@ -83,18 +95,21 @@ static vn_status read_table(const vn_allocator *mem, char *text, vn_mat3 from_eq
         next = next_record(at + strcspn(at, "\r\n"), end);
         vn_state state;
         if (!read_record(at, next, &how, &state))
-            return vn_fail(err, VN_BAD_FILE, "record %zu lacks its date or one of six numbers", out->states.count + 1);
+            return vn_fail(err, VN_BAD_FILE, "record %zu lacks its date or one of six numbers",
+                           out->states.count + 1);
         const vn_state *last = vn_last(&out->states);
-        out->coarse |= last && vn_time_delta(state.time, last->time) * vn_length(vn_load(state.velocity)) >
-                                   0.5 * vn_length(vn_load(state.position));
+        out->coarse |=
+            last && vn_time_delta(state.time, last->time) * vn_length(vn_load(state.velocity)) >
+                        0.5 * vn_length(vn_load(state.position));
         if (!vn_push(mem, &out->states, state))
             return vn_fail_memory(err);
     }
-    return out->states.count < 2 ? vn_fail(err, VN_BAD_FILE, "it has fewer than two records") : VN_OK;
+    return out->states.count < 2 ? vn_fail(err, VN_BAD_FILE, "it has fewer than two records")
+                                 : VN_OK;
 }
 
-vn_status vn_read_horizons(const vn_allocator *mem, const char *path, vn_mat3 from_equator, vn_trajectory *out,
-                           vn_error *err)
+vn_status vn_read_horizons(const vn_allocator *mem, const char *path, vn_mat3 from_equator,
+                           vn_trajectory *out, vn_error *err)
 {
     vn_file file = {0};
     vn_status status = vn_read_text(mem, path, &file, err);

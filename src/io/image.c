@@ -50,7 +50,8 @@ static vn_status decode_jpeg(const vn_allocator *mem, const void *bytes, size_t 
     return status;
 }
 
-vn_status vn_decode_image(const vn_allocator *mem, const void *bytes, size_t size, vn_image_data *out, vn_error *err)
+vn_status vn_decode_image(const vn_allocator *mem, const void *bytes, size_t size,
+                          vn_image_data *out, vn_error *err)
 {
     vn_image_data image = {0};
     vn_status status = size >= 4 && memcmp(bytes, "\x89PNG", 4) == 0
@@ -65,7 +66,8 @@ vn_status vn_decode_image(const vn_allocator *mem, const void *bytes, size_t siz
     return status;
 }
 
-vn_status vn_add_encoded_image(vn_model_data *model, const void *bytes, size_t size, uint32_t *number, vn_error *err)
+vn_status vn_add_encoded_image(vn_model_data *model, const void *bytes, size_t size,
+                               uint32_t *number, vn_error *err)
 {
     vn_image_data image;
     VN_TRY(vn_decode_image(&model->host.mem, bytes, size, &image, err));

@@ -32,8 +32,9 @@ static vn_status describe_field(vn_las_writer *w, laszip_header_struct *header, 
     size_t size = 0;
     for (size_t i = 0; i < header->number_of_variable_length_records; i++) {
         const laszip_vlr_struct *record = &header->vlrs[i];
-        if (strncmp(record->user_id, "LASF_Spec", sizeof "LASF_Spec") == 0 && record->record_id == EXTRA_BYTES_ID &&
-            record->data && size + record->record_length_after_header <= UINT16_MAX) {
+        if (strncmp(record->user_id, "LASF_Spec", sizeof "LASF_Spec") == 0 &&
+            record->record_id == EXTRA_BYTES_ID && record->data &&
+            size + record->record_length_after_header <= UINT16_MAX) {
             size_t more =
                 (size_t)record->record_length_after_header / DESCRIPTOR_BYTES * DESCRIPTOR_BYTES;
             memcpy(table + size, record->data, more); /* some writers use a record for each field */
@@ -41,7 +42,8 @@ static vn_status describe_field(vn_las_writer *w, laszip_header_struct *header, 
         }
     }
     for (size_t at = 0; at < size; w->field_at += field_size(table + at), at += DESCRIPTOR_BYTES)
-        if (table[at + 2] == DOUBLE_TYPE && strncmp((char *)table + at + 4, "deviation", sizeof "deviation") == 0 &&
+        if (table[at + 2] == DOUBLE_TYPE &&
+            strncmp((char *)table + at + 4, "deviation", sizeof "deviation") == 0 &&
             w->field_at + sizeof(double) <= extra_bytes)
             return VN_OK;
     if (w->field_at > extra_bytes || extra_bytes - w->field_at > 255 ||

@@ -52,7 +52,8 @@ vn_status vn_go_without(vn_model_data *model, const char *what, const vn_error *
                         vn_error *err);
 
 /* A PNG or JPEG, for the caller to free. */
-vn_status vn_decode_image(const vn_allocator *mem, const void *bytes, size_t size, vn_image_data *out, vn_error *err);
+vn_status vn_decode_image(const vn_allocator *mem, const void *bytes, size_t size,
+                          vn_image_data *out, vn_error *err);
 /* The same, into the model's images. */
 vn_status vn_add_encoded_image(vn_model_data *model, const void *bytes, size_t size,
                                uint32_t *number, vn_error *err);

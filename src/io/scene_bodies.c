@@ -25,10 +25,12 @@ vn_status vn_entry_time(const vn_entry *entry, const char *key, vn_time *time)
     const char *text = NULL;
     vn_error cause;
     VN_TRY(vn_entry_text(entry, key, &text));
-    return text && vn_time_parse(text, time, &cause) ? vn_entry_fail(entry, key, cause.message) : VN_OK;
+    return text && vn_time_parse(text, time, &cause) ? vn_entry_fail(entry, key, cause.message)
+                                                     : VN_OK;
 }
 
-vn_body_data *vn_known_body(const vn_scene *scene, const vn_model_data *model, const char *name, size_t length)
+vn_body_data *vn_known_body(const vn_scene *scene, const vn_model_data *model, const char *name,
+                            size_t length)
 {
     for (size_t i = 0; i < scene->models.count + (model != NULL); i++) {
         const vn_model_data *holder = i < scene->models.count ? scene->models.items[i] : model;
@@ -51,7 +53,9 @@ static vn_status read_elements(const vn_entry *entry, vn_elements *out)
 static vn_status read_orbit(reading *r, const vn_entry *body)
 {
     vn_entry entry, rates;
-    VN_TRY(vn_entry_child(body, "orbit", VN_NOT_IN_ARRAY, "parent a e i node periapsis mean_anomaly period gm epoch pole rates ", &entry));
+    VN_TRY(vn_entry_child(body, "orbit", VN_NOT_IN_ARRAY,
+                          "parent a e i node periapsis mean_anomaly period gm epoch pole rates ",
+                          &entry));
     if (!entry.json)
         return VN_OK;
     vn_orbit *orbit = &r->orbit;
@@ -77,7 +81,8 @@ static vn_status read_orbit(reading *r, const vn_entry *body)
 static vn_status read_spin(reading *r, const vn_entry *body)
 {
     vn_entry entry;
-    VN_TRY(vn_entry_child(body, "spin", VN_NOT_IN_ARRAY, "pole pole_rates meridian rate period epoch ", &entry));
+    VN_TRY(vn_entry_child(body, "spin", VN_NOT_IN_ARRAY,
+                          "pole pole_rates meridian rate period epoch ", &entry));
     if (!entry.json)
         return VN_OK;
     double period = INFINITY;
@@ -95,7 +100,8 @@ static vn_status read_spin(reading *r, const vn_entry *body)
 }
 
 /* `path` stays empty if the key is absent. */
-static vn_status read_path(const reading *r, const vn_entry *entry, const char *key, char path[PATH_MAX])
+static vn_status read_path(const reading *r, const vn_entry *entry, const char *key,
+                           char path[PATH_MAX])
 {
     const char *relative = NULL;
     *path = '\0';
@@ -116,10 +122,15 @@ static vn_status read_trajectory(reading *r, const vn_entry *entry)
     if (!r->body.parent && strcasecmp(trajectory->centre, "Solar System Barycenter") != 0)
         r->body.parent = trajectory->centre;
     else if (!r->body.parent)
-        VN_TRY(vn_model_warn(entry->notes, entry->err, "%s is about the solar system's barycentre, which is taken to be the origin", path));
-    return trajectory->coarse ? vn_model_warn(entry->notes, entry->err,
-                                              "the records of %s are too far apart for places between them to be right", path)
-                              : VN_OK;
+        VN_TRY(vn_model_warn(
+            entry->notes, entry->err,
+            "%s is about the solar system's barycentre, which is taken to be the origin", path));
+    return trajectory->coarse
+               ? vn_model_warn(
+                     entry->notes, entry->err,
+                     "the records of %s are too far apart for places between them to be right",
+                     path)
+               : VN_OK;
 }
 
 static vn_status read_layers(const vn_entry *entry, vn_body *body)
@@ -147,7 +158,8 @@ static vn_status read_layers(const vn_entry *entry, vn_body *body)
 
 static vn_status read_looks(const vn_entry *entry, vn_body *body)
 {
-    bool star = vn_entry_has(entry, "magnitude"), sphere = !json_is_array(json_object_get(entry->json, "radii"));
+    bool star = vn_entry_has(entry, "magnitude"),
+         sphere = !json_is_array(json_object_get(entry->json, "radii"));
     VN_TRY(vn_entry_require(entry, "radii"));
     VN_TRY(vn_entry_numbers(entry, "radii", body->radii, sphere ? 1 : 3));
     if (sphere)
@@ -180,7 +192,8 @@ static vn_status read_surface(const reading *r, const vn_entry *entry, vn_body_d
     VN_TRY(vn_entry_numbers(&child, "noise", &terrain.noise, 1));
     VN_TRY(vn_entry_numbers(&child, "seed", &seed, 1));
     terrain.seed = (uint64_t)vn_clamp(seed, 0, 0x1p53);
-    return child.json ? vn_read_body_terrain(body, *path ? path : NULL, terrain, entry->err) : VN_OK;
+    return child.json ? vn_read_body_terrain(body, *path ? path : NULL, terrain, entry->err)
+                      : VN_OK;
 }
 
 static vn_status read_body(reading *r, const vn_entry *entry)
@@ -205,13 +218,18 @@ static vn_status read_body(reading *r, const vn_entry *entry)
 static vn_status check_parents(const vn_scene *scene, const vn_model_data *model, vn_error *err)
 {
     for (size_t i = 0; i < model->objects.count; i++) {
-        const char *name = model->objects.items[i].name, *parent = vn_body_of(model, i)->given.parent;
+        const char *name = model->objects.items[i].name,
+                   *parent = vn_body_of(model, i)->given.parent;
         for (int depth = 0; parent; depth++) {
             const vn_body_data *above = vn_known_body(scene, model, parent, strlen(parent));
             if (!above)
-                return vn_fail(err, VN_BAD_FILE, "body '%.200s': there is no body '%.200s' to be its parent", name, parent);
+                return vn_fail(err, VN_BAD_FILE,
+                               "body '%.200s': there is no body '%.200s' to be its parent", name,
+                               parent);
             if (depth == DEEPEST_FAMILY)
-                return vn_fail(err, VN_BAD_FILE, "body '%.200s' is its own ancestor, or has more than %d", name, DEEPEST_FAMILY);
+                return vn_fail(err, VN_BAD_FILE,
+                               "body '%.200s' is its own ancestor, or has more than %d", name,
+                               DEEPEST_FAMILY);
             parent = above->given.parent;
         }
     }
@@ -227,10 +245,11 @@ vn_status vn_read_bodies(const vn_entry *root, const vn_sky_file *file, vn_model
     for (size_t i = 0; i < count; i++) {
         reading r = {file, model, file->ecliptic ? vn_equator_to_ecliptic() : vn_identity()};
         vn_entry entry;
-        VN_TRY(vn_entry_child(root, "bodies", i,
-                              "name parent position radii color trace orbit trajectory spin star magnitude albedo "
-                              "rings ring_color atmosphere map terrain visible ",
-                              &entry));
+        VN_TRY(vn_entry_child(
+            root, "bodies", i,
+            "name parent position radii color trace orbit trajectory spin star magnitude albedo "
+            "rings ring_color atmosphere map terrain visible ",
+            &entry));
         vn_status status = read_body(&r, &entry);
         vn_free(&model->host.mem, r.trajectory.states.items);
         VN_TRY(status);
@@ -249,14 +268,16 @@ vn_status vn_include_solar_system(json_t *root, vn_error *err)
     {
         json_t *parts[] = {json_object_get(member, "orbit"), json_object_get(member, "spin")};
         for (size_t i = 0; i < VN_COUNT(parts); i++)
-            ok = ok && (!parts[i] || json_object_get(parts[i], "epoch") ||
-                        json_object_set_new(parts[i], "epoch", json_string("2000-01-01T12:00 TDB")) == 0);
+            ok = ok &&
+                 (!parts[i] || json_object_get(parts[i], "epoch") ||
+                  json_object_set_new(parts[i], "epoch", json_string("2000-01-01T12:00 TDB")) == 0);
     }
     for (size_t i = 0, built_in = json_array_size(bodies); ok && i < json_array_size(own); i++) {
         json_t *body = json_array_get(own, i), *known = NULL;
         const char *name = json_string_value(json_object_get(body, "name"));
         for (size_t j = 0; name && j < built_in; j++)
-            if (strcasecmp(name, json_string_value(json_object_get(json_array_get(bodies, j), "name"))) == 0)
+            if (strcasecmp(name, json_string_value(
+                                     json_object_get(json_array_get(bodies, j), "name"))) == 0)
                 known = json_array_get(bodies, j);
         if (known && json_object_get(body, "trajectory")) { /* it takes the orbit's place */
             json_object_del(known, "orbit");

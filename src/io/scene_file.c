@@ -84,9 +84,10 @@ static vn_status read_models(reading *r)
         vn_model_data **model = &r->models.items[i];
         vn_entry entry;
         if (i < models) {
-            VN_TRY(vn_entry_child(
-                &r->root, "models", i,
-                "path name translate rotate unit columns y_up keep_remote visible hide crs site frame ", &entry));
+            VN_TRY(vn_entry_child(&r->root, "models", i,
+                                  "path name translate rotate unit columns y_up keep_remote "
+                                  "visible hide crs site frame ",
+                                  &entry));
             VN_TRY(read_model(r, &entry, model));
         } else {
             VN_TRY(vn_entry_child(&r->root, "overlays", i - models, VN_OVERLAY_KEYS, &entry));
@@ -185,7 +186,8 @@ static vn_status read_document(reading *r, vn_load_result *result, vn_error *err
                              FORMAT_VERSION)
                    : vn_fail(err, VN_UNSUPPORTED, "scene file version %g is not read; %d is",
                              version, FORMAT_VERSION);
-    VN_TRY(vn_entry_check(&r->root, "vernier models overlays sections crop camera bodies labels solar_system stars axes epoch time frame flight "));
+    VN_TRY(vn_entry_check(&r->root, "vernier models overlays sections crop camera bodies labels "
+                                    "solar_system stars axes epoch time frame flight "));
     VN_TRY(vn_read_sky(r));
     result->has_time = r->has_time;
     VN_TRY(read_camera(r, result));

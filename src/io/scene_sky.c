@@ -28,7 +28,8 @@ static vn_status read_key(vn_scene_reading *r, const vn_entry *entry)
         VN_TRY(vn_pos_add(&given->target, &r->options->translate, &given->target, entry->err));
     }
     vn_error cause;
-    if (vn_check_flight_key(given, r->flight.count ? &r->flight.items[r->flight.count - 1].given : NULL, &cause))
+    if (vn_check_flight_key(
+            given, r->flight.count ? &r->flight.items[r->flight.count - 1].given : NULL, &cause))
         return vn_entry_fail(entry, "at", cause.message);
     return vn_push(&r->scene->host.mem, &r->flight, key) ? VN_OK : vn_fail_memory(entry->err);
 }
@@ -49,9 +50,12 @@ static vn_status read_settings(vn_scene_reading *r)
     VN_TRY(vn_entry_text(root, "axes", &axes));
     if (axes && strcmp(axes, "ecliptic") != 0 && strcmp(axes, "equatorial") != 0)
         return vn_entry_fail(root, "axes", "ecliptic or equatorial is expected");
-    r->sky.ecliptic = r->sky.built_in || (axes ? strcmp(axes, "ecliptic") == 0 : sky && sky->ecliptic);
+    r->sky.ecliptic =
+        r->sky.built_in || (axes ? strcmp(axes, "ecliptic") == 0 : sky && sky->ecliptic);
     VN_TRY(vn_entry_text(root, "frame", &frame));
-    return !frame || (r->frame = vn_copy_text(&r->scene->host.mem, frame)) ? VN_OK : vn_fail_memory(root->err);
+    return !frame || (r->frame = vn_copy_text(&r->scene->host.mem, frame))
+               ? VN_OK
+               : vn_fail_memory(root->err);
 }
 
 static vn_status read_bodies(vn_scene_reading *r)
@@ -62,7 +66,8 @@ static vn_status read_bodies(vn_scene_reading *r)
     if (!vn_entry_has(&r->root, "bodies"))
         return VN_OK;
     vn_model_data *model = r->bodies = vn_model_new(host);
-    if (!model || !(model->name = vn_copy_text(&host->mem, "bodies")) || !(model->path = vn_copy_text(&host->mem, r->path)))
+    if (!model || !(model->name = vn_copy_text(&host->mem, "bodies")) ||
+        !(model->path = vn_copy_text(&host->mem, r->path)))
         return vn_fail_memory(r->root.err);
     model->format = "bodies";
     model->position = r->options->translate;
@@ -79,13 +84,16 @@ vn_status vn_read_sky(vn_scene_reading *r)
     VN_TRY(vn_entry_text(&r->root, "stars", &stars));
     VN_TRY(vn_path_beside(r->path, stars ? stars : "", path, r->root.err));
     if (stars || r->sky.built_in) {
-        VN_TRY(vn_read_star_model(&r->scene->host, stars ? path : NULL, r->sky.ecliptic ? vn_equator_to_ecliptic() : vn_identity(), &r->stars, r->root.err));
+        VN_TRY(vn_read_star_model(&r->scene->host, stars ? path : NULL,
+                                  r->sky.ecliptic ? vn_equator_to_ecliptic() : vn_identity(),
+                                  &r->stars, r->root.err));
         r->stars->position = r->options->translate;
     }
     VN_TRY(vn_entry_count(&r->root, "flight", &keys));
     for (size_t i = 0; i < keys; i++) {
         vn_entry entry;
-        VN_TRY(vn_entry_child(&r->root, "flight", i, "at look_at target eye distance from up fov time ", &entry));
+        VN_TRY(vn_entry_child(&r->root, "flight", i,
+                              "at look_at target eye distance from up fov time ", &entry));
         VN_TRY(read_key(r, &entry));
     }
     return VN_OK;
@@ -110,17 +118,21 @@ static vn_status read_site(const vn_scene_reading *r, const vn_entry *entry, vn_
     vn_error cause;
     if (!body)
         return vn_entry_fail(entry, "body", "the scene has no such body");
-    return vn_model_stand_at(model, &site, body->relief.radii, &cause) ? vn_entry_fail(entry, "body", cause.message) : VN_OK;
+    return vn_model_stand_at(model, &site, body->relief.radii, &cause)
+               ? vn_entry_fail(entry, "body", cause.message)
+               : VN_OK;
 }
 
 vn_status vn_read_mount(const vn_scene_reading *r, const vn_entry *entry, vn_model_data *model)
 {
     const char *frame = NULL;
     vn_entry site;
-    VN_TRY(vn_entry_child(entry, "site", VN_NOT_IN_ARRAY, "body latitude longitude height origin ", &site));
+    VN_TRY(vn_entry_child(entry, "site", VN_NOT_IN_ARRAY, "body latitude longitude height origin ",
+                          &site));
     VN_TRY(vn_entry_text(entry, "frame", &frame));
     if (site.json)
-        return frame ? vn_entry_fail(entry, "frame", "give either frame or site") : read_site(r, &site, model);
+        return frame ? vn_entry_fail(entry, "frame", "give either frame or site")
+                     : read_site(r, &site, model);
     if (!frame)
         return VN_OK;
     if (!vn_known_body(r->scene, r->bodies, frame, vn_body_name_length(frame)))

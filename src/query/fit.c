@@ -83,28 +83,38 @@ typedef struct {
 static bool is_wanted(const subject *s, const vn_model_data *model, uint32_t object)
 {
     return s->options.object.id ? model->objects.items[object].id == s->options.object.id
-                                : (!s->options.model.id || s->options.model.id == model->id) && !model->hidden &&
-                                      !model->objects.items[object].hidden;
+                                : (!s->options.model.id || s->options.model.id == model->id) &&
+                                      !model->hidden && !model->objects.items[object].hidden;
 }
 
 /* With the closed orbits that are drawn, unless it is one body alone. */
 static void include_bodies(hull *h, const subject *s)
 {
-    for (const vn_placed *placed = s->sky->bodies.items; placed < s->sky->bodies.items + s->sky->bodies.count; placed++) {
+    for (const vn_placed *placed = s->sky->bodies.items;
+         placed < s->sky->bodies.items + s->sky->bodies.count; placed++) {
         const vn_body *given = &placed->body->given;
-        if (!is_wanted(s, placed->model, placed->object) || (given->flags & VN_BODY_CATALOGUED && !s->body && !s->options.model.id))
+        if (!is_wanted(s, placed->model, placed->object) ||
+            (given->flags & VN_BODY_CATALOGUED && !s->body && !s->options.model.id))
             continue;
         vn_vec3 centre = vn_apply(h->axes, vn_delta(&placed->centre, &s->anchor));
         double reach = 1.15 * placed->body->radius;
         for (int corner = 0; corner < 8; corner++)
-            include(h, vn_add(centre, vn_box_corner((vn_box){vn_splat(-reach), vn_splat(reach)}, corner)));
-        bool traced = !s->body && given->flags & VN_BODY_TRACED && given->orbit && placed->conic.e < 1;
+            include(h, vn_add(centre,
+                              vn_box_corner((vn_box){vn_splat(-reach), vn_splat(reach)}, corner)));
+        bool traced =
+            !s->body && given->flags & VN_BODY_TRACED && given->orbit && placed->conic.e < 1;
         for (int i = 0; i < 64; i++) {
             double angle = i * M_PI / 32;
             for (size_t ring = 0; ring < VN_MAX_RINGS; ring++)
-                include(h, vn_along(centre, vn_apply(h->axes, vn_apply(placed->axes, vn_vec(cos(angle), sin(angle), 0))), given->rings[ring].outer));
+                include(h, vn_along(centre,
+                                    vn_apply(h->axes, vn_apply(placed->axes,
+                                                               vn_vec(cos(angle), sin(angle), 0))),
+                                    given->rings[ring].outer));
             if (traced)
-                include(h, vn_add(centre, vn_apply(h->axes, vn_apply(placed->inertial_axes, vn_conic_chord(&placed->conic, angle)))));
+                include(h,
+                        vn_add(centre,
+                               vn_apply(h->axes, vn_apply(placed->inertial_axes,
+                                                          vn_conic_chord(&placed->conic, angle)))));
         }
     }
 }
@@ -163,7 +173,8 @@ static vn_vec3 choose_direction(const subject *s, const vn_eye_frame *frame, vn_
 {
     const vn_scene *scene = s->scene;
     if (s->body && s->body->light != VN_NONE) { /* from the lit side */
-        vn_vec3 light = vn_unit(vn_delta(&s->body->centre, &s->sky->bodies.items[s->body->light].centre));
+        vn_vec3 light =
+            vn_unit(vn_delta(&s->body->centre, &s->sky->bodies.items[s->body->light].centre));
         return vn_along(vn_apply(vn_rotation(up, 35 * VN_DEGREE), light), up, -0.35);
     }
     static const double azimuths[] = {-30, 30, -55, 55, -12, 12, -75, 75};

@@ -1,7 +1,7 @@
 /* Signed distances to a surface. */
-#include "scene/ray.h"
 #include "query/surface.h"
 #include "query/walk.h"
+#include "scene/ray.h"
 #include "scene/triangle.h"
 
 /* At an edge or a vertex one face's normal can give the wrong side. The sum of all their normals,

@@ -173,7 +173,8 @@ vn_status vn_scene_cast(vn_scene *scene, const vn_ray *ray, const vn_cast_option
     vn_hit hit, body = {0};
     vn_sky *sky;
     VN_TRY(vn_sky_update(scene, &sky, err));
-    double end = given.max_distance > 0 ? given.max_distance : INFINITY, to_body = vn_sky_cast(sky, &sight.ray, &body);
+    double end = given.max_distance > 0 ? given.max_distance : INFINITY,
+           to_body = vn_sky_cast(sky, &sight.ray, &body);
     VN_TRY(vn_first_in_sight(scene, &sight, vn_min(end, to_body), false, &hit, err));
     hit = hit.object.id || to_body > end ? hit : body;
     return vn_sized_write(out, &hit, sizeof hit, err);

@@ -2,8 +2,8 @@
 #ifndef VN_QUERY_PROBE_H
 #define VN_QUERY_PROBE_H
 
-#include "scene/ray.h"
 #include "scene/clip.h"
+#include "scene/ray.h"
 #include "space/eye_frame.h"
 
 #include <vernier/query.h>
@@ -45,8 +45,8 @@ struct vn_probe {
 };
 
 vn_status vn_probe_scene(vn_scene *scene, vn_probe *probe, vn_error *err);
-VN_SHARED vn_status vn_sight_through(const vn_eye_frame *frame, double x, double y, double point_size,
-                           vn_sight *out, vn_error *err);
+VN_SHARED vn_status vn_sight_through(const vn_eye_frame *frame, double x, double y,
+                                     double point_size, vn_sight *out, vn_error *err);
 
 /* A model point about the probe's point of the ray. */
 static inline vn_vec3 vn_probe_relative(const vn_probe *probe, vn_vec3 point)
@@ -76,8 +76,8 @@ static inline vn_vec3 vn_probe_project(const vn_probe *probe, vn_vec3 relative)
 
 /* pick.c: the first thing in sight before the depth `end`. With `occluding`, only what can hide a
    vertex there counts. */
-VN_SHARED vn_status vn_first_in_sight(vn_scene *scene, const vn_sight *sight, double end, bool occluding,
-                            vn_hit *out, vn_error *err);
+VN_SHARED vn_status vn_first_in_sight(vn_scene *scene, const vn_sight *sight, double end,
+                                      bool occluding, vn_hit *out, vn_error *err);
 /* snap.c: leaves `out` as it is if there is nothing to snap to. */
 vn_status vn_snap(vn_scene *scene, const vn_eye_frame *frame, const vn_sight *sight, double radius,
                   vn_hit *out, vn_error *err);

@@ -122,7 +122,8 @@ static int best_first(const void *a, const void *b)
 static vn_status is_in_sight(vn_scene *scene, const vn_eye_frame *frame, double point_size,
                              const target *t, bool *seen, vn_error *err)
 {
-    vn_vec3 relative = vn_model_relative(t->source.model, t->point, &frame->eye).offset, at = vn_project(frame, relative);
+    vn_vec3 relative = vn_model_relative(t->source.model, t->point, &frame->eye).offset,
+            at = vn_project(frame, relative);
     /* The faces that meet at the target must not hide it, even where the ray grazes them. */
     double slack = vn_pixel_size(frame, at.z) * 1e-3 + 1e-7;
     if (t->source.shape->primitive == VN_LINES)

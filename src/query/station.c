@@ -22,8 +22,8 @@ static vn_status find_route(const vn_scene *scene, vn_object object, route *out,
     const vn_plan_element *last = data->alignment ? vn_last(&data->alignment->elements) : NULL;
     if (!last)
         return vn_fail(err, VN_BAD_ARGUMENT, "'%.200s' is not an alignment", data->name);
-    *out = (route){vn_source_of(model), data->alignment, data->name, data->alignment->elements.items[0].station,
-                   last->station + last->length};
+    *out = (route){vn_source_of(model), data->alignment, data->name,
+                   data->alignment->elements.items[0].station, last->station + last->length};
     return VN_OK;
 }
 

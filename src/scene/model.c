@@ -180,7 +180,8 @@ void vn_model_swap_geometry(vn_model_data *model, vn_model_data *other)
     }
 }
 
-vn_status vn_model_set_mount(vn_model_data *model, const char *body, const char *suffix, vn_error *err)
+vn_status vn_model_set_mount(vn_model_data *model, const char *body, const char *suffix,
+                             vn_error *err)
 {
     vn_mount *mount = &model->mount;
     size_t size = strlen(body) + strlen(suffix) + 1;
@@ -225,7 +226,8 @@ vn_pos vn_model_anchor(const vn_model_data *model, vn_vec3 point)
 }
 
 /* The point of the source primitive that has the same weights as `point` has in the drawn one. */
-static vn_pos map_back(const vn_model_data *model, const vn_part *part, size_t primitive, vn_vec3 point)
+static vn_pos map_back(const vn_model_data *model, const vn_part *part, size_t primitive,
+                       vn_vec3 point)
 {
     const vn_model_data *source = model->source;
     vn_vec3 drawn[3] = {0}, own[3] = {0};
@@ -235,12 +237,14 @@ static vn_pos map_back(const vn_model_data *model, const vn_part *part, size_t p
         if (count == 1 || vn_equal(point, drawn[i]))
             return vn_model_to_world(source, own[i]);
     if (count == 2)
-        return vn_model_to_world(source, vn_lerp(own[0], own[1], vn_segment_parameter(point, drawn[0], drawn[1])));
+        return vn_model_to_world(
+            source, vn_lerp(own[0], own[1], vn_segment_parameter(point, drawn[0], drawn[1])));
     vn_vec3 normal = vn_triangle_normal(drawn), offset = {0};
     double area = vn_max(vn_dot(normal, normal), 1e-300);
     for (int i = 1; i < 3; i++) {
         vn_vec3 opposite[] = {point, drawn[(i + 1) % 3], drawn[(i + 2) % 3]};
-        offset = vn_along(offset, vn_sub(own[i], own[0]), vn_clamp(vn_dot(vn_triangle_normal(opposite), normal) / area, 0, 1));
+        offset = vn_along(offset, vn_sub(own[i], own[0]),
+                          vn_clamp(vn_dot(vn_triangle_normal(opposite), normal) / area, 0, 1));
     }
     return vn_model_to_world(source, vn_add(own[0], offset));
 }

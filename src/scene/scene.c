@@ -94,10 +94,11 @@ static vn_status make_room(vn_scene *scene, vn_model_data **models, size_t count
     for (size_t i = 0; i < count; i++) {
         vn_model_data *model = models[i];
         if (first && model->crs && strcmp(model->crs, first->crs) != 0)
-            VN_TRY(vn_model_warn(model, err,
-                                 "its coordinate system, %s, is not that of %s, %s; measurements take "
-                                 "each one's own numbers",
-                                 model->crs, first->path, first->crs));
+            VN_TRY(
+                vn_model_warn(model, err,
+                              "its coordinate system, %s, is not that of %s, %s; measurements take "
+                              "each one's own numbers",
+                              model->crs, first->path, first->crs));
         objects += model->objects.count;
         warnings += model->warnings.count;
     }

@@ -163,7 +163,8 @@ vn_material vn_plain_material(uint32_t rgb, float pixels)
     return material;
 }
 
-void *vn_copy_optional(const vn_allocator *mem, const void *source, size_t count, size_t size, bool *ok)
+void *vn_copy_optional(const vn_allocator *mem, const void *source, size_t count, size_t size,
+                       bool *ok)
 {
     void *copy = source ? vn_duplicate(mem, source, count, size) : NULL;
     *ok &= copy || !source;
@@ -177,7 +178,8 @@ bool vn_shape_copy(const vn_allocator *mem, const vn_shape *shape, vn_shape *out
     out->integers = NULL;
     out->names = NULL;
     bool ok = vn_new(mem, out->positions, count);
-    out->indices = vn_copy_optional(mem, shape->indices, shape->count, vn_corner_count(shape) * sizeof(uint32_t), &ok);
+    out->indices = vn_copy_optional(mem, shape->indices, shape->count,
+                                    vn_corner_count(shape) * sizeof(uint32_t), &ok);
     out->elements = vn_copy_optional(mem, shape->elements, shape->count, sizeof(uint32_t), &ok);
     out->normals = vn_copy_optional(mem, shape->normals, count, 3 * sizeof(float), &ok);
     out->uvs = vn_copy_optional(mem, shape->uvs, count, 2 * sizeof(float), &ok);

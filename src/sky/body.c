@@ -46,7 +46,8 @@ static const char *fault_in_motion(vn_body_data *body)
     const vn_elements *elements = &body->orbit.elements;
     if (given->orbit && given->state_count)
         return "it has both an orbit and a trajectory";
-    if (given->orbit && !(are_usable(elements) && are_usable(&body->orbit.rates) && isfinite(body->orbit.mean_anomaly)))
+    if (given->orbit && !(are_usable(elements) && are_usable(&body->orbit.rates) &&
+                          isfinite(body->orbit.mean_anomaly)))
         return "an element of its orbit is not finite or is too large";
     if (given->orbit && (elements->a == 0 || elements->e < 0 || elements->e == 1))
         return "its orbit needs an 'a' that is not 0, and an 'e' from 0 that is not 1";
@@ -59,7 +60,8 @@ static const char *fault_in_motion(vn_body_data *body)
         return "its spin is not finite";
     if (given->state_count == 1 || (given->state_count && !given->states))
         return "a trajectory needs at least two states";
-    for (const vn_state *state = given->states; state && state < given->states + given->state_count; state++)
+    for (const vn_state *state = given->states; state && state < given->states + given->state_count;
+         state++)
         if (!are_within(state->position, 3, 1e27) || !are_within(state->velocity, 3, 1e12) ||
             (state > given->states && !(vn_time_delta(state->time, state[-1].time) > 0)))
             return "the states of its trajectory are not finite, or their times do not rise";
@@ -78,7 +80,8 @@ static const char *fault_in_shape(const vn_body *given)
         if (!(ring->inner >= 0 && ring->outer >= ring->inner && ring->outer <= 1e4 * least &&
               ring->opacity >= 0 && ring->opacity <= 1))
             return "a ring needs inner <= outer, and an opacity from 0 to 1";
-    if (!(given->air_height >= 0 && given->air_height <= least && given->air_depth >= 0 && given->air_depth <= 1000))
+    if (!(given->air_height >= 0 && given->air_height <= least && given->air_depth >= 0 &&
+          given->air_depth <= 1000))
         return "its atmosphere must be no higher than its radius, with a depth from 0 to 1000";
     return fabs(given->magnitude) <= 100 && given->albedo >= 0 && given->albedo <= 10
                ? NULL
@@ -96,14 +99,16 @@ static vn_status fill_body(vn_body_data *body, vn_body given, vn_error *err)
     own->orbit = given.orbit ? &body->orbit : NULL;
     own->spin = given.spin ? &body->spin : NULL;
     own->parent = given.parent ? vn_copy_text(&body->mem, given.parent) : NULL;
-    own->states = given.states && given.state_count
-                      ? vn_duplicate(&body->mem, given.states, given.state_count, sizeof *given.states)
-                      : NULL;
+    own->states =
+        given.states && given.state_count
+            ? vn_duplicate(&body->mem, given.states, given.state_count, sizeof *given.states)
+            : NULL;
     if ((given.parent && !own->parent) || (given.states && given.state_count && !own->states))
         return vn_fail_memory(err);
     const char *fault = fault_in_shape(own) ? fault_in_shape(own) : fault_in_motion(body);
     if (fault)
-        return vn_fail(err, VN_BAD_ARGUMENT, "body '%.200s': %s", given.name ? given.name : "", fault);
+        return vn_fail(err, VN_BAD_ARGUMENT, "body '%.200s': %s", given.name ? given.name : "",
+                       fault);
     own->albedo = own->albedo > 0 ? own->albedo : 0.3;
     own->air_depth = own->air_depth > 0 ? own->air_depth : 0.27;
     body->relief.radii = vn_load(own->radii);
@@ -111,7 +116,8 @@ static vn_status fill_body(vn_body_data *body, vn_body given, vn_error *err)
     return VN_OK;
 }
 
-static vn_status make_body(const vn_allocator *mem, const vn_body *given, vn_body_data **out, vn_error *err)
+static vn_status make_body(const vn_allocator *mem, const vn_body *given, vn_body_data **out,
+                           vn_error *err)
 {
     if (!vn_new(mem, *out, 1))
         return vn_fail_memory(err);
@@ -147,7 +153,8 @@ vn_status vn_body_create(vn_scene *scene, vn_model model, const vn_body *options
     VN_TRY(vn_sized_read(&given, sizeof given, options, err));
     VN_TRY(vn_scene_find_model(scene, model, &holder, err));
     if (given.parent && !vn_scene_find_body(scene, given.parent).id)
-        return vn_fail(err, VN_BAD_ARGUMENT, "there is no body '%.200s' to be the parent", given.parent);
+        return vn_fail(err, VN_BAD_ARGUMENT, "there is no body '%.200s' to be the parent",
+                       given.parent);
     VN_TRY(make_body(&scene->host.mem, &given, &body, err));
     vn_status status = vn_object_create(scene, model, given.name, out, err);
     if (status) {
@@ -187,7 +194,8 @@ vn_status vn_scene_body(const vn_scene *scene, vn_object handle, vn_body_data **
     VN_TRY(vn_scene_find_object(scene, handle, &model, &index, err));
     *out = vn_body_of(model, index);
     return *out ? VN_OK
-                : vn_fail(err, VN_BAD_ARGUMENT, "'%.200s' is not a body", model->objects.items[index].name);
+                : vn_fail(err, VN_BAD_ARGUMENT, "'%.200s' is not a body",
+                          model->objects.items[index].name);
 }
 
 void vn_body_take_map(vn_body_data *body, vn_image_data map)
@@ -222,12 +230,14 @@ vn_status vn_body_use_terrain(vn_body_data *body, const vn_terrain *terrain, vn_
     relief.lowest = relief.highest = 0;
     for (size_t i = 0; i < cells; i++) {
         relief.lowest = vn_min(relief.lowest, given->heights[i]);
-        relief.highest = isnan(given->heights[i]) ? INFINITY : vn_max(relief.highest, given->heights[i]);
+        relief.highest =
+            isnan(given->heights[i]) ? INFINITY : vn_max(relief.highest, given->heights[i]);
     }
     if (body->radius > VN_WORLD_LIMIT / 2 || !(fabs(given->left) <= 360) || !(given->noise >= 0) ||
         !(vn_max(-relief.lowest, relief.highest) + given->noise <= body->radius / 4))
-        return vn_fail(err, VN_OUT_OF_RANGE,
-                       "terrain needs a radius up to 5e8 m, and finite heights within a quarter of it");
+        return vn_fail(
+            err, VN_OUT_OF_RANGE,
+            "terrain needs a radius up to 5e8 m, and finite heights within a quarter of it");
     given->heights = cells ? vn_duplicate(&body->mem, given->heights, cells, sizeof(float)) : NULL;
     if (cells && !given->heights)
         return vn_fail_memory(err);
@@ -240,7 +250,8 @@ vn_status vn_body_use_terrain(vn_body_data *body, const vn_terrain *terrain, vn_
     return VN_OK;
 }
 
-vn_status vn_body_set_terrain(vn_scene *scene, vn_object handle, const vn_terrain *terrain, vn_error *err)
+vn_status vn_body_set_terrain(vn_scene *scene, vn_object handle, const vn_terrain *terrain,
+                              vn_error *err)
 {
     vn_body_data *body;
     VN_TRY(vn_scene_body(scene, handle, &body, err));

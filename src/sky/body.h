@@ -34,6 +34,7 @@ VN_SHARED vn_status vn_scene_body(const vn_scene *scene, vn_object handle, vn_bo
                                   vn_error *err);
 /* It takes the pixels. */
 VN_SHARED void vn_body_take_map(vn_body_data *body, vn_image_data map);
-VN_SHARED vn_status vn_body_use_terrain(vn_body_data *body, const vn_terrain *terrain, vn_error *err);
+VN_SHARED vn_status vn_body_use_terrain(vn_body_data *body, const vn_terrain *terrain,
+                                        vn_error *err);
 
 #endif

@@ -7,7 +7,8 @@ vn_status vn_scene_add_flight_key(vn_scene *scene, const vn_flight_key *options,
     vn_key key = {0};
     VN_TRY(vn_scene_sky(scene, &sky, err));
     VN_TRY(vn_sized_read(&key.given, sizeof key.given, options, err));
-    VN_TRY(vn_check_flight_key(&key.given, sky->flight.count ? &vn_last(&sky->flight)->given : NULL, err));
+    VN_TRY(vn_check_flight_key(&key.given, sky->flight.count ? &vn_last(&sky->flight)->given : NULL,
+                               err));
     key.time = key.given.time ? *key.given.time : (vn_time){0};
     const char *name = key.given.look_at;
     if ((name && !(key.given.look_at = vn_copy_text(&scene->host.mem, name))) ||
@@ -18,7 +19,8 @@ vn_status vn_scene_add_flight_key(vn_scene *scene, const vn_flight_key *options,
     return VN_OK;
 }
 
-vn_status vn_check_flight_key(const vn_flight_key *key, const vn_flight_key *previous, vn_error *err)
+vn_status vn_check_flight_key(const vn_flight_key *key, const vn_flight_key *previous,
+                              vn_error *err)
 {
     if (!isfinite(key->at) || (previous && key->at <= previous->at))
         return vn_fail(err, VN_BAD_ARGUMENT, "the keys of a flight must come at rising moments");
@@ -34,7 +36,8 @@ static vn_status target_of(vn_scene *scene, const vn_flight_key *key, vn_pos *ta
     vn_body_info info = {.struct_size = sizeof info};
     vn_object body = vn_scene_find_body(scene, key->look_at);
     if (key->look_at && !body.id)
-        return vn_fail(err, VN_BAD_ARGUMENT, "the flight looks at '%.200s', which is no body", key->look_at);
+        return vn_fail(err, VN_BAD_ARGUMENT, "the flight looks at '%.200s', which is no body",
+                       key->look_at);
     if (key->look_at)
         VN_TRY(vn_body_get_info(scene, body, &info, err));
     return vn_pos_add(&key->target, &info.pose.position, target, err);
@@ -45,7 +48,9 @@ static vn_vec3 turn_between(vn_vec3 from, vn_vec3 to, double t)
 {
     vn_vec3 axis = vn_cross(from = vn_unit(from), to = vn_unit(to));
     double angle = atan2(vn_length(axis), vn_dot(from, to));
-    return vn_apply(vn_rotation(vn_length(axis) > 1e-12 ? vn_unit(axis) : vn_perpendicular(from), angle * t), from);
+    return vn_apply(
+        vn_rotation(vn_length(axis) > 1e-12 ? vn_unit(axis) : vn_perpendicular(from), angle * t),
+        from);
 }
 
 static vn_vec3 up_of(const vn_flight_key *key)
@@ -55,17 +60,19 @@ static vn_vec3 up_of(const vn_flight_key *key)
 
 /* `close` is the key that is nearer to its target. The target moves in step with the distance, so
    it stays in view, and is found from that end, where small errors would show. */
-static vn_status pose_between(vn_scene *scene, const vn_flight_key *close, const vn_flight_key *wide, double t,
-                              vn_error *err)
+static vn_status pose_between(vn_scene *scene, const vn_flight_key *close,
+                              const vn_flight_key *wide, double t, vn_error *err)
 {
     vn_vec3 from = vn_delta(&close->eye, &close->target), to = vn_delta(&wide->eye, &wide->target);
-    double growth = log(vn_length(to) / vn_length(from)), share = growth > 1e-9 ? expm1(growth * t) / expm1(growth) : t;
+    double growth = log(vn_length(to) / vn_length(from)),
+           share = growth > 1e-9 ? expm1(growth * t) / expm1(growth) : t;
     vn_pos target, other;
     VN_TRY(target_of(scene, close, &target, err));
     VN_TRY(target_of(scene, wide, &other, err));
     VN_TRY(vn_pos_offset(&target, vn_scale(vn_delta(&other, &target), share).at, err));
     vn_pos eye = target = t == 1 ? other : target;
-    VN_TRY(vn_pos_offset(&eye, vn_scale(turn_between(from, to, t), vn_length(from) * exp(growth * t)).at, err));
+    VN_TRY(vn_pos_offset(
+        &eye, vn_scale(turn_between(from, to, t), vn_length(from) * exp(growth * t)).at, err));
     vn_camera_look_at(scene->camera, &eye, &target, turn_between(up_of(close), up_of(wide), t).at);
     if (close->fov > 0 && wide->fov > 0)
         vn_camera_set_perspective(scene->camera, close->fov * pow(wide->fov / close->fov, t));
@@ -77,7 +84,8 @@ vn_status vn_scene_fly(vn_scene *scene, double progress, vn_error *err)
     vn_sky *sky;
     VN_TRY(vn_scene_sky(scene, &sky, err));
     if (sky->flight.count < 2)
-        return vn_fail(err, VN_BAD_ARGUMENT, "a flight needs at least two keys: a scene file gives them as \"flight\"");
+        return vn_fail(err, VN_BAD_ARGUMENT,
+                       "a flight needs at least two keys: a scene file gives them as \"flight\"");
     if (!(progress >= 0 && progress <= 1))
         return vn_fail(err, VN_BAD_ARGUMENT, "the progress of a flight runs from 0 to 1");
     const vn_key *key = sky->flight.items, *last = key + sky->flight.count - 1;

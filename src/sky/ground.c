@@ -72,15 +72,21 @@ void vn_ground_destroy(vn_ground *ground)
     free_patches(&mem, &ground->cached, 0);
     free_patches(&mem, &ground->building, 0);
     vn_map_free(&mem, &ground->places);
-    const void *blocks[] = {ground->cached.items, ground->chosen.items,   ground->level.items, ground->next_level.items,
-                            ground->wanted.items, ground->building.items, ground};
+    const void *blocks[] = {ground->cached.items,
+                            ground->chosen.items,
+                            ground->level.items,
+                            ground->next_level.items,
+                            ground->wanted.items,
+                            ground->building.items,
+                            ground};
     for (size_t i = 0; i < VN_COUNT(blocks); i++)
         vn_free(&mem, blocks[i]);
 }
 
 static bool remember(vn_ground *ground, uint32_t place)
 {
-    uint32_t *slot = vn_map_slot(&ground->host.mem, &ground->places, ground->cached.items[place]->key);
+    uint32_t *slot =
+        vn_map_slot(&ground->host.mem, &ground->places, ground->cached.items[place]->key);
     if (slot)
         *slot = place;
     return slot != NULL;
@@ -90,7 +96,8 @@ static bool collect(vn_ground *ground)
 {
     stop_work(ground);
     while (ground->building.count) {
-        if (!vn_push(&ground->host.mem, &ground->cached, ground->building.items[ground->building.count - 1]))
+        if (!vn_push(&ground->host.mem, &ground->cached,
+                     ground->building.items[ground->building.count - 1]))
             return false;
         ground->building.count--;
         ground->built++;
@@ -124,7 +131,7 @@ typedef struct {
     const vn_eye_frame *frame;
     const vn_affine *to_eye;
     vn_frustum frustum;
-    vn_vec3 eye; /* in the body's axes */
+    vn_vec3 eye;        /* in the body's axes */
     double reach, core; /* of the relief; the radius of a ball that no ground is within */
 } viewing;
 
@@ -143,18 +150,23 @@ static bool is_in_view(const viewing *v, const vn_patch *patch)
     double top = vn_length(patch->centre) + vn_min(radius, 3 * v->reach + 0.01 * v->core);
     double horizon = sqrt(vn_max(top * top - core_squared, 0));
     if (v->frame->orthographic)
-        return vn_dot(vn_apply(v->to_eye->linear, patch->centre), vn_load(v->frame->forward)) - radius < horizon;
-    return vn_length(centre) - radius < sqrt(vn_max(vn_dot(v->eye, v->eye) - core_squared, 0)) + horizon;
+        return vn_dot(vn_apply(v->to_eye->linear, patch->centre), vn_load(v->frame->forward)) -
+                   radius <
+               horizon;
+    return vn_length(centre) - radius <
+           sqrt(vn_max(vn_dot(v->eye, v->eye) - core_squared, 0)) + horizon;
 }
 
 static bool is_too_coarse(const viewing *v, const vn_patch *patch)
 {
     double distance = vn_max(vn_distance(patch->centre, v->eye) - patch->reach, 0);
-    return patch->spacing > CELL_PIXELS * vn_pixel_size(v->frame, distance) && vn_patch_child(patch, 0);
+    return patch->spacing > CELL_PIXELS * vn_pixel_size(v->frame, distance) &&
+           vn_patch_child(patch, 0);
 }
 
 /* Puts the patches with those keys on the next level if all are built, and asks for the others. */
-static bool descend(vn_ground *ground, const viewing *v, const uint64_t *keys, size_t count, bool *ready)
+static bool descend(vn_ground *ground, const viewing *v, const uint64_t *keys, size_t count,
+                    bool *ready)
 {
     vn_patch *found[6] = {0};
     bool ok = true;
@@ -186,7 +198,8 @@ static bool choose(vn_ground *ground, const viewing *v, bool *rooted)
         ground->next_level.count = 0;
         ground->level = level;
         for (size_t i = 0; ok && i < level.count; i++) {
-            bool split = ground->chosen.count + ground->next_level.count + level.count - i + 3 < VN_MOST_PATCHES &&
+            bool split = ground->chosen.count + ground->next_level.count + level.count - i + 3 <
+                             VN_MOST_PATCHES &&
                          is_too_coarse(v, level.items[i]);
             for (unsigned quarter = 0; split && quarter < 4; quarter++)
                 keys[quarter] = vn_patch_child(level.items[i], quarter);
@@ -204,13 +217,15 @@ static int latest_first(const void *a, const void *b)
 
 static bool evict(vn_ground *ground)
 {
-    uint64_t budget = ground->relief->given.cache_bytes ? ground->relief->given.cache_bytes : 64 << 20;
+    uint64_t budget =
+        ground->relief->given.cache_bytes ? ground->relief->given.cache_bytes : 64 << 20;
     size_t kept = budget / sizeof(vn_patch);
     if (ground->cached.count <= kept)
         return true;
     qsort(ground->cached.items, ground->cached.count, sizeof(vn_patch *), latest_first);
     kept -= kept / 8; /* so that this is not needed again at once */
-    while (kept < ground->cached.count && ground->cached.items[kept]->last_used == ground->selections)
+    while (kept < ground->cached.count &&
+           ground->cached.items[kept]->last_used == ground->selections)
         kept++;
     free_patches(&ground->host.mem, &ground->cached, kept);
     vn_map_free(&ground->host.mem, &ground->places);
@@ -225,10 +240,12 @@ vn_status vn_ground_select(vn_ground *ground, const vn_eye_frame *frame, const v
 {
     vn_vec3 radii = ground->relief->radii;
     viewing v = {frame, to_eye, vn_frustum_of(frame, 0),
-                 vn_unrotate(to_eye->linear, vn_scale(to_eye->offset, -1)), vn_relief_reach(ground->relief)};
+                 vn_unrotate(to_eye->linear, vn_scale(to_eye->offset, -1)),
+                 vn_relief_reach(ground->relief)};
     v.core = vn_max(vn_min(radii.x, vn_min(radii.y, radii.z)) - v.reach, 0);
     ground->selections++;
-    bool rooted, ok = (!wait && ground->working && !atomic_load(&ground->finished)) || collect(ground);
+    bool rooted,
+        ok = (!wait && ground->working && !atomic_load(&ground->finished)) || collect(ground);
     while (ok && (ok = choose(ground, &v, &rooted)) && ground->wanted.count && !ground->working) {
         ok = build_wanted(ground, wait || !rooted);
         if (ground->working)

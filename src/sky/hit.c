@@ -26,7 +26,8 @@ static double meet_ellipsoid(const vn_placed *placed, const vn_ray *ray, vn_vec3
             stretched = vn_apply(to_unit, vn_load(ray->direction)), ahead = vn_unit(stretched);
     vn_vec3 nearest = vn_cross(ahead, vn_cross(from, ahead));
     double half_chord = sqrt(1 - vn_dot(nearest, nearest)), t = -vn_dot(from, ahead) - half_chord;
-    *offset = vn_apply(placed->axes, vn_mul(vn_along(nearest, ahead, -half_chord), placed->body->relief.radii));
+    *offset = vn_apply(placed->axes,
+                       vn_mul(vn_along(nearest, ahead, -half_chord), placed->body->relief.radii));
     return t >= 0 ? t / vn_length(stretched) : INFINITY;
 }
 
@@ -34,13 +35,15 @@ static double meet_terrain(const vn_seen *seen, const vn_ray *ray, vn_vec3 *offs
 {
     const vn_placed *placed = seen->placed;
     vn_vec3 origin = vn_unrotate(placed->axes, vn_delta(&ray->origin, &placed->centre)),
-            direction = vn_unrotate(placed->axes, vn_load(ray->direction)), positions[VN_PATCH_VERTICES];
+            direction = vn_unrotate(placed->axes, vn_load(ray->direction)),
+            positions[VN_PATCH_VERTICES];
     vn_shear shear = vn_shear_of(direction);
     double nearest = INFINITY;
     for (size_t i = 0; i < seen->terrain.count; i++) {
         const vn_patch *patch = seen->terrain.patches[i];
         vn_vec3 centre = vn_sub(patch->centre, origin);
-        if (vn_length(vn_cross(centre, direction)) > patch->reach || vn_dot(centre, direction) - patch->reach > nearest)
+        if (vn_length(vn_cross(centre, direction)) > patch->reach ||
+            vn_dot(centre, direction) - patch->reach > nearest)
             continue;
         vn_patch_bake(&placed->body->relief, patch, positions, NULL);
         for (uint32_t corner = 0; corner < VN_PATCH_CORNERS; corner += 3) {
@@ -66,7 +69,8 @@ double vn_seen_hit(const vn_sky *sky, const vn_seen *seen, double x, double y, v
     if (seen->pixels < VN_POINT_PIXELS) {
         vn_vec3 at = vn_project(frame, seen->centre);
         offset = vn_seen_front(seen, frame);
-        if (!(hypot(at.x - x, at.y - y) <= VN_POINT_PIXELS) || vn_sky_hides(sky, vn_add(seen->centre, offset), seen))
+        if (!(hypot(at.x - x, at.y - y) <= VN_POINT_PIXELS) ||
+            vn_sky_hides(sky, vn_add(seen->centre, offset), seen))
             return INFINITY;
     } else if (isinf(seen->terrain_share > 0 ? meet_terrain(seen, &ray, &offset)
                                              : meet_ellipsoid(seen->placed, &ray, &offset))) {
@@ -80,7 +84,8 @@ double vn_seen_hit(const vn_sky *sky, const vn_seen *seen, double x, double y, v
 double vn_sky_cast(const vn_sky *sky, const vn_ray *ray, vn_hit *out)
 {
     double nearest = INFINITY;
-    for (const vn_placed *placed = sky->bodies.items; placed < sky->bodies.items + sky->bodies.count; placed++) {
+    for (const vn_placed *placed = sky->bodies.items;
+         placed < sky->bodies.items + sky->bodies.count; placed++) {
         vn_vec3 offset;
         double distance = meet_ellipsoid(placed, ray, &offset);
         if (distance < nearest && vn_placed_is_visible(placed)) {

@@ -37,7 +37,8 @@ vn_conic vn_conic_at(const vn_orbit *orbit, vn_time time)
         vn_product(vn_load_matrix(orbit->plane),
                    vn_rotation(z, fmod(start->node + rates->node * centuries, 360) * VN_DEGREE)),
         vn_product(vn_rotation(vn_vec(1, 0, 0), (start->i + rates->i * centuries) * VN_DEGREE),
-                   vn_rotation(z, fmod(start->periapsis + rates->periapsis * centuries, 360) * VN_DEGREE)));
+                   vn_rotation(z, fmod(start->periapsis + rates->periapsis * centuries, 360) *
+                                      VN_DEGREE)));
     return (vn_conic){vn_scale(vn_column(axes, 0), a),
                       vn_scale(vn_column(axes, 1), a * sqrt(fabs((1 - e) * (1 + e)))), e,
                       solve_kepler((double)(e < 1 ? turns - roundl(turns) : turns) * 2 * M_PI, e)};
@@ -46,7 +47,8 @@ vn_conic vn_conic_at(const vn_orbit *orbit, vn_time time)
 vn_vec3 vn_conic_position(const vn_conic *conic)
 {
     vn_conic from_periapsis = {conic->major, conic->minor, conic->e};
-    return vn_along(vn_conic_chord(&from_periapsis, conic->anomaly), conic->major, fabs(1 - conic->e));
+    return vn_along(vn_conic_chord(&from_periapsis, conic->anomaly), conic->major,
+                    fabs(1 - conic->e));
 }
 
 vn_vec3 vn_conic_chord(const vn_conic *conic, double ahead)

@@ -42,8 +42,10 @@ static void list_normals(uint64_t key, vn_vec3 *normals)
     double tangents[2][VN_PATCH_SIDE];
     for (int axis = 0; axis < 2; axis++)
         for (int i = 0; i < VN_PATCH_SIDE; i++)
-            tangents[axis][i] = tan(M_PI / 4 * (ldexp((double)place_of(key, axis) + (i - 1.0) / VN_PATCH_CELLS,
-                                                      1 - (int)level_of(key)) - 1));
+            tangents[axis][i] = tan(M_PI / 4 *
+                                    (ldexp((double)place_of(key, axis) + (i - 1.0) / VN_PATCH_CELLS,
+                                           1 - (int)level_of(key)) -
+                                     1));
     int face = (int)(key >> 61) - 1, outward = face / 2;
     double sign = face % 2 ? -1 : 1;
     for (int i = 0; i < VN_PATCH_VERTICES; i++) {
@@ -60,17 +62,21 @@ void vn_patch_build(const vn_relief *relief, uint64_t key, vn_patch *out)
     vn_vec3 normals[VN_PATCH_VERTICES];
     list_normals(key, normals);
     out->key = key;
-    out->spacing = ldexp(vn_largest(relief->radii) * M_PI / 2 / VN_PATCH_CELLS, -(int)level_of(key));
+    out->spacing =
+        ldexp(vn_largest(relief->radii) * M_PI / 2 / VN_PATCH_CELLS, -(int)level_of(key));
     for (int i = 0; i < VN_PATCH_VERTICES; i++) {
         out->heights[i] = vn_relief_height(relief, normals[i], out->spacing);
         out->tints[i] = (float)vn_relief_tint(relief, normals[i], out->spacing);
     }
     enum { MIDDLE = VN_PATCH_VERTICES / 2 };
-    vn_vec3 centre = vn_scale(vn_ellipsoid_point(relief->radii, normals[MIDDLE], out->heights[MIDDLE]), 1024);
+    vn_vec3 centre =
+        vn_scale(vn_ellipsoid_point(relief->radii, normals[MIDDLE], out->heights[MIDDLE]), 1024);
     out->centre = vn_scale(vn_vec(round(centre.x), round(centre.y), round(centre.z)), 1.0 / 1024);
     out->reach = 0;
     for (int i = 0; i < VN_PATCH_VERTICES; i++)
-        out->reach = vn_max(out->reach, vn_distance(vn_ellipsoid_point(relief->radii, normals[i], out->heights[i]), out->centre));
+        out->reach = vn_max(
+            out->reach, vn_distance(vn_ellipsoid_point(relief->radii, normals[i], out->heights[i]),
+                                    out->centre));
 }
 
 static int inner(int index)
@@ -78,19 +84,22 @@ static int inner(int index)
     return index < 1 ? 1 : index > VN_PATCH_SIDE - 2 ? VN_PATCH_SIDE - 2 : index;
 }
 
-void vn_patch_bake(const vn_relief *relief, const vn_patch *patch, vn_vec3 *positions, vn_vec3 *normals)
+void vn_patch_bake(const vn_relief *relief, const vn_patch *patch, vn_vec3 *positions,
+                   vn_vec3 *normals)
 {
     vn_vec3 up[VN_PATCH_VERTICES], ground[VN_PATCH_VERTICES];
     list_normals(patch->key, up);
     for (int i = 0; i < VN_PATCH_VERTICES; i++)
-        ground[i] = vn_sub(vn_ellipsoid_point(relief->radii, up[i], patch->heights[i]), patch->centre);
-    /* Deeper than any step to a neighbour of another level. */
+        ground[i] =
+            vn_sub(vn_ellipsoid_point(relief->radii, up[i], patch->heights[i]), patch->centre);
+    /* It slopes out under the neighbour, deeper than any step to one of another level. */
     double skirt = vn_min(8 * patch->spacing, vn_largest(relief->radii) / 4);
     for (int i = 0; i < VN_PATCH_VERTICES; i++) {
         int at = inner(i / VN_PATCH_SIDE) * VN_PATCH_SIDE + inner(i % VN_PATCH_SIDE);
-        positions[i] = vn_along(ground[at], up[at], at == i ? 0 : -skirt);
+        positions[i] = vn_along(ground[i], up[i], at == i ? 0 : -skirt);
         if (normals)
-            normals[i] = vn_unit(vn_cross(vn_sub(ground[at + 1], ground[at - 1]),
-                                          vn_sub(ground[at + VN_PATCH_SIDE], ground[at - VN_PATCH_SIDE])));
+            normals[i] =
+                vn_unit(vn_cross(vn_sub(ground[at + 1], ground[at - 1]),
+                                 vn_sub(ground[at + VN_PATCH_SIDE], ground[at - VN_PATCH_SIDE])));
     }
 }

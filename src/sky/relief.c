@@ -20,7 +20,8 @@ static double ease(double t)
 /* Gradient noise, from about -1 to 1. */
 static double noise_at(vn_vec3 point, uint64_t seed)
 {
-    vn_vec3 cell = vn_vec(floor(point.x), floor(point.y), floor(point.z)), within = vn_sub(point, cell);
+    vn_vec3 cell = vn_vec(floor(point.x), floor(point.y), floor(point.z)),
+            within = vn_sub(point, cell);
     vn_vec3 upper = vn_vec(ease(within.x), ease(within.y), ease(within.z));
     double sum = 0;
     for (int corner = 0; corner < 8; corner++) {
@@ -36,8 +37,8 @@ static double noise_at(vn_vec3 point, uint64_t seed)
 }
 
 /* Octaves fade out as they approach the spacing, so that levels of detail differ little. */
-static double octaves(vn_vec3 normal, double cells, double cells_limit, double growth, double persistence,
-                      uint64_t seed)
+static double octaves(vn_vec3 normal, double cells, double cells_limit, double growth,
+                      double persistence, uint64_t seed)
 {
     double sum = 0, weight = 1;
     while (cells < cells_limit) {
@@ -57,15 +58,20 @@ double vn_relief_tint(const vn_relief *relief, vn_vec3 normal, double spacing)
 /* Catmull-Rom. */
 static double cubic(const double v[4], double t)
 {
-    return v[1] + t / 2 * (v[2] - v[0] + t * (2 * v[0] - 5 * v[1] + 4 * v[2] - v[3] + t * (3 * (v[1] - v[2]) + v[3] - v[0])));
+    return v[1] + t / 2 *
+                      (v[2] - v[0] +
+                       t * (2 * v[0] - 5 * v[1] + 4 * v[2] - v[3] +
+                            t * (3 * (v[1] - v[2]) + v[3] - v[0])));
 }
 
 static double grid_height(const vn_terrain *grid, vn_vec3 normal)
 {
-    double x = ((atan2(normal.y, normal.x) / VN_DEGREE - grid->left) / 360 + 3) * grid->columns - 0.5,
+    double x = ((atan2(normal.y, normal.x) / VN_DEGREE - grid->left) / 360 + 3) * grid->columns -
+               0.5,
            y = atan2(hypot(normal.x, normal.y), normal.z) / M_PI * grid->rows - 0.5, rows[4];
     for (int j = 0; j < 4; j++) {
-        const float *row = grid->heights + (size_t)vn_clamp(floor(y) + j - 1, 0, grid->rows - 1) * grid->columns;
+        const float *row =
+            grid->heights + (size_t)vn_clamp(floor(y) + j - 1, 0, grid->rows - 1) * grid->columns;
         double values[4];
         for (size_t i = 0; i < 4; i++)
             values[i] = row[((size_t)x + i + grid->columns - 1) % grid->columns];
@@ -81,8 +87,8 @@ double vn_relief_height(const vn_relief *relief, vn_vec3 normal, double spacing)
     /* Beside a grid, noise only adds what is finer than its cells. */
     if (given->noise > 0)
         height += given->noise * (1 - PERSISTENCE) *
-                  octaves(normal, given->heights ? given->rows / M_PI : 6, relief->radii.x / spacing / 2, 2,
-                          PERSISTENCE, given->seed << 8);
+                  octaves(normal, given->heights ? given->rows / M_PI : 6,
+                          relief->radii.x / spacing / 2, 2, PERSISTENCE, given->seed << 8);
     for (const vn_pad *pad = relief->pads; pad < relief->pads + relief->pad_count; pad++) {
         double beyond = vn_distance(normal, pad->normal) * relief->radii.x - pad->radius - spacing;
         double share = 1 - ease(beyond / (pad->radius + 20 * fabs(height - pad->height) + 1));

@@ -24,19 +24,21 @@ static bool linearise(const vn_warp *warp, vn_vec3 at, double step, vn_affine *o
     if (!warp->apply(warp->context, points, VN_COUNT(points)))
         return false;
     for (int axis = 0; axis < 3; axis++)
-        out->linear.row[axis] = vn_scale(vn_sub(points[1 + 2 * axis], points[2 + 2 * axis]), 0.5 / step);
+        out->linear.row[axis] =
+            vn_scale(vn_sub(points[1 + 2 * axis], points[2 + 2 * axis]), 0.5 / step);
     out->linear = vn_transpose(out->linear);
     out->offset = vn_sub(points[0], vn_apply(out->linear, at));
     return true;
 }
 
 /* A shape of one part is bent vertex by vertex. Instances are small, and move as wholes. */
-static vn_status bend_part(const vn_model_data *model, const vn_warp *warp, bool shared, vn_part *part,
-                           vn_shape *bent, vn_error *err)
+static vn_status bend_part(const vn_model_data *model, const vn_warp *warp, bool shared,
+                           vn_part *part, vn_shape *bent, vn_error *err)
 {
     const vn_allocator *mem = &model->host.mem;
     const vn_shape *shape = vn_part_shape(model, part);
-    vn_affine placement = to_world_of(model), to_world = vn_compose(&placement, &part->transform), local;
+    vn_affine placement = to_world_of(model), to_world = vn_compose(&placement, &part->transform),
+              local;
     if (!linearise(warp, vn_transform(&to_world, vn_box_centre(shape->bounds)), 10, &local))
         return fail_warp(err);
     local = vn_compose(&local, &to_world);
@@ -57,12 +59,14 @@ static vn_status bend_part(const vn_model_data *model, const vn_warp *warp, bool
         vn_box_add(&bent->bounds, bent->positions[i]);
         if (bent->normals)
             vn_store_floats(bent->normals + 3 * i,
-                            vn_unit(vn_apply(vn_cofactors(local.linear), vn_load_floats(bent->normals + 3 * i))));
+                            vn_unit(vn_apply(vn_cofactors(local.linear),
+                                             vn_load_floats(bent->normals + 3 * i))));
     }
     return VN_OK;
 }
 
-static vn_status bend(const vn_model_data *model, const vn_warp *warp, vn_model_data *bent, vn_error *err)
+static vn_status bend(const vn_model_data *model, const vn_warp *warp, vn_model_data *bent,
+                      vn_error *err)
 {
     const vn_allocator *mem = &model->host.mem;
     for (size_t i = 0; i < model->shapes.count; i++) {
@@ -80,7 +84,10 @@ static vn_status bend(const vn_model_data *model, const vn_warp *warp, vn_model_
             return vn_fail_memory(err);
         vn_box_join(&bent->bounds, vn_part_bounds(bent, &part));
     }
-    return vn_within(bent->bounds.min, VN_WORLD_LIMIT) && vn_within(bent->bounds.max, VN_WORLD_LIMIT) ? VN_OK : fail_warp(err);
+    return vn_within(bent->bounds.min, VN_WORLD_LIMIT) &&
+                   vn_within(bent->bounds.max, VN_WORLD_LIMIT)
+               ? VN_OK
+               : fail_warp(err);
 }
 
 vn_status vn_model_warp(vn_model_data *model, const vn_warp *warp, bool keep_source, vn_error *err)
@@ -100,12 +107,14 @@ vn_status vn_model_warp(vn_model_data *model, const vn_warp *warp, bool keep_sou
     return status;
 }
 
-vn_status vn_site_frame(vn_vec3 radii, const vn_warp *warp, vn_vec3 anchor, vn_pose *out, vn_error *err)
+vn_status vn_site_frame(vn_vec3 radii, const vn_warp *warp, vn_vec3 anchor, vn_pose *out,
+                        vn_error *err)
 {
     vn_affine local;
     if (!linearise(warp, anchor, 10, &local))
         return fail_warp(err);
-    vn_vec3 point = vn_transform(&local, anchor), up = vn_ellipsoid_normal(radii, point, &(double){0}),
+    vn_vec3 point = vn_transform(&local, anchor),
+            up = vn_ellipsoid_normal(radii, point, &(double){0}),
             east = vn_unit(vn_cross(vn_column(local.linear, 1), up));
     vn_mat3 rotation = vn_transpose((vn_mat3){{east, vn_cross(up, east), up}});
     if (!vn_is_rotation(rotation) || !vn_within(point, VN_WORLD_LIMIT))
@@ -166,21 +175,31 @@ static bool drop_to_ground(void *context, vn_vec3 *points, size_t count)
     const tangent_plane *plane = context;
     for (size_t i = 0; i < count; i++) {
         vn_vec3 local = vn_sub(points[i], plane->origin);
-        vn_vec3 above = vn_along(vn_along(plane->foot, plane->east, local.x), plane->north, local.y);
-        points[i] = vn_ellipsoid_point(plane->radii, vn_ellipsoid_normal(plane->radii, above, &(double){0}),
-                                       plane->height + local.z);
+        vn_vec3 above =
+            vn_along(vn_along(plane->foot, plane->east, local.x), plane->north, local.y);
+        points[i] =
+            vn_ellipsoid_point(plane->radii, vn_ellipsoid_normal(plane->radii, above, &(double){0}),
+                               plane->height + local.z);
     }
     return true;
 }
 
 vn_status vn_model_stand_at(vn_model_data *model, const vn_site *site, vn_vec3 radii, vn_error *err)
 {
-    if (!(fabs(site->latitude) <= 90 && fabs(site->longitude) <= 360 && fabs(site->height) <= VN_WORLD_LIMIT))
-        return vn_fail(err, VN_BAD_ARGUMENT, "the site's latitude, longitude or height is out of range");
-    vn_vec3 up = vn_direction_of(site->latitude, site->longitude), east = vn_direction_of(0, site->longitude + 90);
-    tangent_plane plane = {radii, site->origin ? vn_pos_metres(site->origin) : vn_model_base(model),
-                           vn_ellipsoid_point(radii, up, site->height), east, vn_cross(up, east), site->height};
-    return vn_model_stand(model, site->body, radii, &(vn_warp){drop_to_ground, &plane}, plane.origin, err);
+    if (!(fabs(site->latitude) <= 90 && fabs(site->longitude) <= 360 &&
+          fabs(site->height) <= VN_WORLD_LIMIT))
+        return vn_fail(err, VN_BAD_ARGUMENT,
+                       "the site's latitude, longitude or height is out of range");
+    vn_vec3 up = vn_direction_of(site->latitude, site->longitude),
+            east = vn_direction_of(0, site->longitude + 90);
+    tangent_plane plane = {radii,
+                           site->origin ? vn_pos_metres(site->origin) : vn_model_base(model),
+                           vn_ellipsoid_point(radii, up, site->height),
+                           east,
+                           vn_cross(up, east),
+                           site->height};
+    return vn_model_stand(model, site->body, radii, &(vn_warp){drop_to_ground, &plane},
+                          plane.origin, err);
 }
 
 vn_status vn_model_set_site(vn_scene *scene, vn_model handle, const vn_site *options, vn_error *err)
@@ -191,7 +210,8 @@ vn_status vn_model_set_site(vn_scene *scene, vn_model handle, const vn_site *opt
     VN_TRY(vn_sized_read(&site, sizeof site, options, err));
     VN_TRY(vn_scene_find_model(scene, handle, &model, err));
     if (vn_scene_body(scene, vn_scene_find_body(scene, site.body), &body, NULL))
-        return vn_fail(err, VN_BAD_ARGUMENT, "there is no body '%.200s' for the site", site.body ? site.body : "");
+        return vn_fail(err, VN_BAD_ARGUMENT, "there is no body '%.200s' for the site",
+                       site.body ? site.body : "");
     VN_TRY(vn_model_stand_at(model, &site, body->relief.radii, err));
     return vn_scene_set_time(scene, vn_scene_time(scene), err);
 }

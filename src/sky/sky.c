@@ -16,7 +16,9 @@ void vn_sky_clear_flight(vn_sky *sky)
 size_t vn_body_name_length(const char *frame)
 {
     size_t length = strlen(frame), suffix = strlen(FIXED_SUFFIX);
-    return length > suffix && strcasecmp(frame + length - suffix, FIXED_SUFFIX) == 0 ? length - suffix : length;
+    return length > suffix && strcasecmp(frame + length - suffix, FIXED_SUFFIX) == 0
+               ? length - suffix
+               : length;
 }
 
 static void free_sky(vn_owned *owned)
@@ -25,8 +27,13 @@ static void free_sky(vn_owned *owned)
     const vn_allocator *mem = &sky->scene->host.mem;
     vn_frames_destroy(sky->frames);
     vn_sky_clear_flight(sky);
-    const void *blocks[] = {sky->frame,      sky->flight.items, sky->bodies.items, sky->model_frames.items,
-                            sky->seen.items, sky->hiders.items, sky};
+    const void *blocks[] = {sky->frame,
+                            sky->flight.items,
+                            sky->bodies.items,
+                            sky->model_frames.items,
+                            sky->seen.items,
+                            sky->hiders.items,
+                            sky};
     for (size_t i = 0; i < VN_COUNT(blocks); i++)
         vn_free(mem, blocks[i]);
 }
@@ -66,7 +73,9 @@ static vn_frame body_frame(const vn_sky *sky, const char *name, uint32_t *body)
 {
     bool fixed = name[vn_body_name_length(name)];
     *body = body_named(sky, name, vn_body_name_length(name));
-    return *body == VN_NONE ? (vn_frame){0} : fixed ? sky->bodies.items[*body].turning : sky->bodies.items[*body].moving;
+    return *body == VN_NONE ? (vn_frame){0}
+           : fixed          ? sky->bodies.items[*body].turning
+                            : sky->bodies.items[*body].moving;
 }
 
 static vn_frame frame_named(const vn_sky *sky, const char *name)
@@ -74,7 +83,8 @@ static vn_frame frame_named(const vn_sky *sky, const char *name)
     uint32_t body;
     vn_frame frame = body_frame(sky, name, &body);
     for (size_t i = 0; !frame.id && i < sky->model_frames.count; i++)
-        if (sky->scene->models.items[i]->name && strcmp(sky->scene->models.items[i]->name, name) == 0)
+        if (sky->scene->models.items[i]->name &&
+            strcmp(sky->scene->models.items[i]->name, name) == 0)
             frame = sky->model_frames.items[i];
     return frame;
 }
@@ -91,10 +101,12 @@ static vn_status add_frames(vn_sky *sky, vn_placed *placed, uint32_t depth, vn_e
         return VN_OK;
     const char *parent = placed->body->given.parent;
     placed->parent = parent ? body_named(sky, parent, strlen(parent)) : VN_NONE;
-    vn_frame_options options = VN_INIT(vn_frame_options, .motion = copy_pose, .user = &placed->travel);
+    vn_frame_options options =
+        VN_INIT(vn_frame_options, .motion = copy_pose, .user = &placed->travel);
     if (placed->parent != VN_NONE) {
         if (depth == DEEPEST_FAMILY)
-            return vn_fail(err, VN_OUT_OF_RANGE, "body '%.200s' is its own ancestor, or has more than %d",
+            return vn_fail(err, VN_OUT_OF_RANGE,
+                           "body '%.200s' is its own ancestor, or has more than %d",
                            vn_placed_object(placed)->name, DEEPEST_FAMILY);
         vn_placed *above = &sky->bodies.items[placed->parent];
         VN_TRY(add_frames(sky, above, depth + 1, err));
@@ -121,7 +133,8 @@ static void lay_pads(const vn_sky *sky, uint32_t body)
             pads[count++] = mount->pad;
     }
     vn_body_data *data = sky->bodies.items[body].body;
-    if (data->radius > VN_WORLD_LIMIT / 2 || vn_hash_bytes(pads, sizeof pads) == vn_hash_bytes(data->relief.pads, sizeof pads))
+    if (data->radius > VN_WORLD_LIMIT / 2 ||
+        vn_hash_bytes(pads, sizeof pads) == vn_hash_bytes(data->relief.pads, sizeof pads))
         return;
     vn_ground_destroy(data->ground);
     data->ground = NULL;
@@ -141,7 +154,8 @@ static vn_status list_bodies(vn_sky *sky, vn_error *err)
         const vn_model_data *model = scene->models.items[i];
         for (uint32_t object = 0; model->has_bodies && object < model->objects.count; object++)
             if (vn_body_of(model, object) &&
-                !vn_push(&scene->host.mem, &sky->bodies, (vn_placed){vn_body_of(model, object), model, object}))
+                !vn_push(&scene->host.mem, &sky->bodies,
+                         (vn_placed){vn_body_of(model, object), model, object}))
                 return vn_fail_memory(err);
     }
     for (uint32_t i = 0; i < sky->bodies.count; i++) {
@@ -154,7 +168,8 @@ static vn_status list_bodies(vn_sky *sky, vn_error *err)
         vn_frame frame = {0};
         if (mount->frame)
             VN_TRY(vn_frames_add(sky->frames,
-                                 &VN_INIT(vn_frame_options, .parent = body_frame(sky, mount->frame, &(uint32_t){0}),
+                                 &VN_INIT(vn_frame_options,
+                                          .parent = body_frame(sky, mount->frame, &(uint32_t){0}),
                                           .pose = &mount->pose),
                                  &frame, err));
         if (!vn_push(&scene->host.mem, &sky->model_frames, frame))
@@ -174,17 +189,21 @@ static vn_status move(const vn_sky *sky, vn_placed *placed, vn_error *err)
         vn_time first = given->states[0].time, last = given->states[given->state_count - 1].time;
         char texts[3][VN_TIME_TEXT_SIZE];
         if (vn_time_delta(sky->time, first) < 0 || vn_time_delta(sky->time, last) > 0)
-            return vn_fail(err, VN_OUT_OF_RANGE,
-                           "the time %s is outside the trajectory of '%.200s', which runs from %s to %s",
-                           vn_time_format(sky->time, true, texts[0]), vn_placed_object(placed)->name,
-                           vn_time_format(first, true, texts[1]), vn_time_format(last, true, texts[2]));
-        offset = vn_states_position(given->states, given->state_count, vn_time_delta(sky->time, first));
+            return vn_fail(
+                err, VN_OUT_OF_RANGE,
+                "the time %s is outside the trajectory of '%.200s', which runs from %s to %s",
+                vn_time_format(sky->time, true, texts[0]), vn_placed_object(placed)->name,
+                vn_time_format(first, true, texts[1]), vn_time_format(last, true, texts[2]));
+        offset =
+            vn_states_position(given->states, given->state_count, vn_time_delta(sky->time, first));
     }
     vn_store_matrix(placed->travel.rotation, vn_identity());
-    vn_store_matrix(placed->turn.rotation, given->spin ? vn_spin_at(given->spin, sky->time) : vn_identity());
+    vn_store_matrix(placed->turn.rotation,
+                    given->spin ? vn_spin_at(given->spin, sky->time) : vn_identity());
     placed->travel.position = given->position;
     if (placed->parent == VN_NONE)
-        VN_TRY(vn_pos_add(&given->position, &placed->model->position, &placed->travel.position, err));
+        VN_TRY(
+            vn_pos_add(&given->position, &placed->model->position, &placed->travel.position, err));
     return vn_pos_offset(&placed->travel.position, offset.at, err);
 }
 
@@ -210,7 +229,8 @@ static vn_status resolve_model(const vn_sky *sky, size_t index, vn_error *err)
     vn_model_data *model = sky->scene->models.items[index];
     vn_pose pose;
     vn_pos position;
-    VN_TRY(vn_frames_resolve(sky->frames, sky->model_frames.items[index], sky->world, sky->time, &pose, err));
+    VN_TRY(vn_frames_resolve(sky->frames, sky->model_frames.items[index], sky->world, sky->time,
+                             &pose, err));
     vn_mat3 rotation = vn_load_matrix(pose.rotation);
     VN_TRY(vn_pos_rotate(rotation, &model->mount.placement.position, &position, err));
     VN_TRY(vn_pos_add(&position, &pose.position, &position, err));
@@ -218,7 +238,8 @@ static vn_status resolve_model(const vn_sky *sky, size_t index, vn_error *err)
         return vn_fail(err, VN_OUT_OF_RANGE, "a mounted model is past the limit of 3.9e28 m");
     rotation = vn_product(rotation, vn_load_matrix(model->mount.placement.rotation));
     model->placement_revision += memcmp(&position, &model->position, sizeof position) != 0 ||
-                                 vn_hash_bytes(&rotation, sizeof rotation) != vn_hash_bytes(&model->rotation, sizeof rotation);
+                                 vn_hash_bytes(&rotation, sizeof rotation) !=
+                                     vn_hash_bytes(&model->rotation, sizeof rotation);
     model->position = position;
     model->rotation = rotation;
     return VN_OK;
@@ -235,8 +256,8 @@ static void choose_lights(vn_sky *sky)
             continue;
         for (vn_placed *lit = bodies; lit < bodies + sky->bodies.count; lit++)
             if (!(lit->body->given.flags & VN_BODY_STAR) &&
-                (lit->light == VN_NONE ||
-                 vn_star_magnitude(&bodies[star], &lit->centre) < vn_star_magnitude(&bodies[lit->light], &lit->centre)))
+                (lit->light == VN_NONE || vn_star_magnitude(&bodies[star], &lit->centre) <
+                                              vn_star_magnitude(&bodies[lit->light], &lit->centre)))
                 lit->light = star;
     }
 }
@@ -248,7 +269,8 @@ static uint64_t signature_of(const vn_scene *scene)
         const vn_model_data *model = scene->models.items[i];
         signature = vn_mix(signature + model->id);
         if (model->has_bodies)
-            signature = vn_mix(vn_mix(signature + model->geometry_revision) + model->placement_revision);
+            signature =
+                vn_mix(vn_mix(signature + model->geometry_revision) + model->placement_revision);
         signature = vn_mix(signature + model->mount.revision);
     }
     return signature;
@@ -307,7 +329,9 @@ vn_time vn_scene_time(const vn_scene *scene)
 static vn_status fail_frame(const char *frame, vn_error *err)
 {
     return vn_fail(err, VN_BAD_ARGUMENT,
-                   "there is no frame '%.200s': give BODY, BODY" FIXED_SUFFIX " or the name of a site's model", frame);
+                   "there is no frame '%.200s': give BODY, BODY" FIXED_SUFFIX
+                   " or the name of a site's model",
+                   frame);
 }
 
 vn_status vn_scene_set_frame(vn_scene *scene, const char *frame, vn_error *err)

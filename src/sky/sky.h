@@ -86,7 +86,8 @@ static inline bool vn_placed_is_visible(const vn_placed *placed)
 static inline vn_mat3 vn_placed_to_unit(const vn_placed *placed)
 {
     const double *radii = placed->body->given.radii;
-    return vn_product(vn_diagonal(vn_vec(1 / radii[0], 1 / radii[1], 1 / radii[2])), vn_transpose(placed->axes));
+    return vn_product(vn_diagonal(vn_vec(1 / radii[0], 1 / radii[1], 1 / radii[2])),
+                      vn_transpose(placed->axes));
 }
 
 /* Of a frame's name: how much of it names the body. */
@@ -94,7 +95,8 @@ VN_SHARED size_t vn_body_name_length(const char *frame);
 
 VN_SHARED void vn_sky_clear_flight(vn_sky *sky);
 /* flight.c. `previous` may be NULL. */
-VN_SHARED vn_status vn_check_flight_key(const vn_flight_key *key, const vn_flight_key *previous, vn_error *err);
+VN_SHARED vn_status vn_check_flight_key(const vn_flight_key *key, const vn_flight_key *previous,
+                                        vn_error *err);
 
 /* ---- view.c ---- */
 
@@ -125,14 +127,15 @@ VN_SHARED vn_daylight vn_sky_daylight(const vn_sky *sky, const vn_pos *place);
 
 /* Balls that may shade a body from its star, as centre about it and radius. Returns how many. */
 enum { VN_MAX_ECLIPSES = 4 };
-VN_SHARED size_t vn_sky_eclipses(const vn_sky *sky, const vn_placed *body, vn_vec3 centres[VN_MAX_ECLIPSES],
-                                 double radii[VN_MAX_ECLIPSES]);
+VN_SHARED size_t vn_sky_eclipses(const vn_sky *sky, const vn_placed *body,
+                                 vn_vec3 centres[VN_MAX_ECLIPSES], double radii[VN_MAX_ECLIPSES]);
 
 /* ---- hit.c ---- */
 
 /* Where the ray through pixel coordinates meets a body as it is drawn. Returns the depth along the
    view, or infinity. */
-VN_SHARED double vn_seen_hit(const vn_sky *sky, const vn_seen *seen, double x, double y, vn_hit *out);
+VN_SHARED double vn_seen_hit(const vn_sky *sky, const vn_seen *seen, double x, double y,
+                             vn_hit *out);
 /* The first ellipsoid along any ray. Returns the distance, or infinity. */
 double vn_sky_cast(const vn_sky *sky, const vn_ray *ray, vn_hit *out);
 VN_SHARED vn_hit vn_body_hit(const vn_placed *placed, const vn_pos *position, const vn_pos *eye);

@@ -37,8 +37,10 @@ static vn_vec3 point_at(const tracing *t, double parameter)
     const vn_body *given = &t->placed->body->given;
     if (given->orbit)
         return vn_add(t->body, vn_conic_chord(&t->conic, parameter));
-    return vn_add(t->body, vn_apply(t->placed->inertial_axes,
-                                    vn_sub(vn_states_position(given->states, given->state_count, parameter), t->now)));
+    return vn_add(
+        t->body,
+        vn_apply(t->placed->inertial_axes,
+                 vn_sub(vn_states_position(given->states, given->state_count, parameter), t->now)));
 }
 
 /* Pixels for each radian, or metre, at the view's corner, where they are the most. */
@@ -60,9 +62,11 @@ static size_t add_roots(double a, double b, double c, double *roots, size_t coun
 
 /* What a body hides is convex, so of a segment it hides one interval. That ends on its tangent
    cone, which in an orthographic view is a cylinder, or on its surface. */
-static bool find_hidden(const tracing *t, const vn_seen *seen, vn_vec3 a, vn_vec3 b, double hidden[2])
+static bool find_hidden(const tracing *t, const vn_seen *seen, vn_vec3 a, vn_vec3 b,
+                        double hidden[2])
 {
-    vn_vec3 start = vn_apply(seen->to_unit, vn_sub(a, seen->centre)), step = vn_apply(seen->to_unit, vn_sub(b, a));
+    vn_vec3 start = vn_apply(seen->to_unit, vn_sub(a, seen->centre)),
+            step = vn_apply(seen->to_unit, vn_sub(b, a));
     vn_vec3 eye = vn_apply(seen->to_unit, vn_scale(seen->centre, -1));
     bool parallel = t->frame->orthographic;
     vn_vec3 ray = vn_apply(seen->to_unit, parallel ? vn_load(t->frame->forward) : a),
@@ -70,10 +74,12 @@ static bool find_hidden(const tracing *t, const vn_seen *seen, vn_vec3 a, vn_vec
     vn_vec3 moment = parallel ? vn_cross(start, ray) : vn_cross(eye, start),
             moment_step = parallel ? vn_cross(step, ray) : vn_cross(eye, step);
     double squared = seen->hiding_scale * seen->hiding_scale, cuts[6] = {0, 1};
-    size_t count = add_roots(vn_dot(moment_step, moment_step) - squared * vn_dot(ray_step, ray_step),
-                             vn_dot(moment, moment_step) - squared * vn_dot(ray, ray_step),
-                             vn_dot(moment, moment) - squared * vn_dot(ray, ray), cuts, 2);
-    count = add_roots(vn_dot(step, step), vn_dot(start, step), vn_dot(start, start) - squared, cuts, count);
+    size_t count =
+        add_roots(vn_dot(moment_step, moment_step) - squared * vn_dot(ray_step, ray_step),
+                  vn_dot(moment, moment_step) - squared * vn_dot(ray, ray_step),
+                  vn_dot(moment, moment) - squared * vn_dot(ray, ray), cuts, 2);
+    count = add_roots(vn_dot(step, step), vn_dot(start, step), vn_dot(start, start) - squared, cuts,
+                      count);
     if (count > 2)
         vn_sort_doubles(cuts, count);
     hidden[0] = 1;
@@ -105,7 +111,8 @@ static void add_visible(tracing *t, vn_vec3 a, vn_vec3 b, size_t first_hider)
 }
 
 /* How far the path may stray from a chord. A conic strays most in the middle. */
-static double sagitta(const tracing *t, double from, double to, vn_vec3 a, vn_vec3 b, vn_vec3 middle)
+static double sagitta(const tracing *t, double from, double to, vn_vec3 a, vn_vec3 b,
+                      vn_vec3 middle)
 {
     const vn_body *given = &t->placed->body->given;
     double most = vn_distance(middle, vn_midpoint(a, b));
@@ -131,7 +138,9 @@ static void subdivide(tracing *t, double from, double to, vn_vec3 a, vn_vec3 b, 
     if (t->trace->segments > VN_MOST_SEGMENTS)
         return;
     /* Out of view, a chord is halved only until it tells how far away the path is. */
-    if (depth < DEEPEST && (in_view ? stray > allowed : !t->frame->orthographic && stray > vn_max(clearance, allowed))) {
+    if (depth < DEEPEST &&
+        (in_view ? stray > allowed
+                 : !t->frame->orthographic && stray > vn_max(clearance, allowed))) {
         subdivide(t, from, (from + to) / 2, a, middle, depth + 1);
         subdivide(t, (from + to) / 2, to, middle, b, depth + 1);
         return;
@@ -158,7 +167,8 @@ static vn_mat3 measure_path(tracing *t)
         for (size_t i = 0; i < given->state_count; i++)
             reach = vn_max(reach, vn_length(vn_load(given->states[i].position)));
         t->last = vn_time_delta(given->states[given->state_count - 1].time, given->states->time);
-        t->now = vn_states_position(given->states, given->state_count, vn_time_delta(t->sky->time, given->states->time));
+        t->now = vn_states_position(given->states, given->state_count,
+                                    vn_time_delta(t->sky->time, given->states->time));
         return vn_product(vn_diagonal(vn_splat(reach)), vn_transpose(placed->inertial_axes));
     }
     t->conic = placed->conic;
@@ -166,7 +176,8 @@ static vn_mat3 measure_path(tracing *t)
     t->conic.minor = vn_apply(placed->inertial_axes, t->conic.minor);
     /* A hyperbola reaches past the body, and grows only in whole steps. */
     double half = t->conic.e < 1 ? M_PI : vn_max(ceil(fabs(t->conic.anomaly) + 0.5), 3);
-    double centre = t->conic.e < 1 ? 0 : -t->conic.anomaly, growth = t->conic.e < 1 ? 1 : cosh(half);
+    double centre = t->conic.e < 1 ? 0 : -t->conic.anomaly,
+           growth = t->conic.e < 1 ? 1 : cosh(half);
     t->first = centre - half;
     t->last = centre + half;
     return (vn_mat3){{vn_scale(t->conic.major, growth), vn_scale(t->conic.minor, growth),
@@ -175,7 +186,8 @@ static vn_mat3 measure_path(tracing *t)
 
 static double difference(vn_mat3 a, vn_mat3 b)
 {
-    return vn_distance(a.row[0], b.row[0]) + vn_distance(a.row[1], b.row[1]) + vn_distance(a.row[2], b.row[2]);
+    return vn_distance(a.row[0], b.row[0]) + vn_distance(a.row[1], b.row[1]) +
+           vn_distance(a.row[2], b.row[2]);
 }
 
 /* A bound on how far something `distance` away has moved on screen, after moving by `metres`. */
@@ -184,8 +196,8 @@ static double pixels_moved(const tracing *t, double metres, double distance, dou
     /* The three axes together move by at least sqrt(2) times the angle. */
     double turn = difference(vn_view_axes(t->frame), vn_view_axes(&t->trace->frame)) / M_SQRT2;
     return pixels_per_unit(t->frame) * (t->frame->orthographic ? metres + turn * farthest
-                                        : metres > 0           ? metres / vn_max(distance - metres, 0) + turn
-                                                               : turn);
+                                        : metres > 0 ? metres / vn_max(distance - metres, 0) + turn
+                                                     : turn);
 }
 
 static bool is_fresh(const tracing *t, const vn_pos *eye_from_anchor, vn_mat3 shape, double size)
@@ -197,16 +209,20 @@ static bool is_fresh(const tracing *t, const vn_pos *eye_from_anchor, vn_mat3 sh
         now->near_distance != then->near_distance || trace->span != t->last - t->first ||
         trace->silhouettes.count != t->sky->hiders.count)
         return false;
-    double moved = vn_length(vn_delta(eye_from_anchor, &trace->eye_from_anchor)) + difference(shape, trace->shape);
-    bool fresh = pixels_moved(t, moved, trace->clearance, vn_length(vn_pos_metres(eye_from_anchor)) + size) < STALE_PIXELS;
+    double moved = vn_length(vn_delta(eye_from_anchor, &trace->eye_from_anchor)) +
+                   difference(shape, trace->shape);
+    bool fresh = pixels_moved(t, moved, trace->clearance,
+                              vn_length(vn_pos_metres(eye_from_anchor)) + size) < STALE_PIXELS;
     for (size_t i = 0; fresh && i < trace->silhouettes.count; i++) {
         const vn_seen *seen = &t->sky->seen.items[t->sky->hiders.items[i]];
         const vn_silhouette *old = &trace->silhouettes.items[i];
         vn_vec3 radii = seen->placed->body->relief.radii;
-        double radius = vn_largest(radii), oblateness = radius - vn_min(radii.x, vn_min(radii.y, radii.z));
+        double radius = vn_largest(radii),
+               oblateness = radius - vn_min(radii.x, vn_min(radii.y, radii.z));
         /* Spin does not show in a spheroid's outline. */
-        double turned = radii.x == radii.y ? vn_distance(vn_column(seen->placed->axes, 2), vn_column(old->axes, 2))
-                                           : difference(seen->placed->axes, old->axes);
+        double turned = radii.x == radii.y
+                            ? vn_distance(vn_column(seen->placed->axes, 2), vn_column(old->axes, 2))
+                            : difference(seen->placed->axes, old->axes);
         fresh = old->body == seen->placed->body &&
                 pixels_moved(t, vn_distance(seen->centre, old->centre) + 2 * turned * oblateness,
                              seen->distance - radius, seen->distance + radius) < STALE_PIXELS;
@@ -232,8 +248,9 @@ static void build(tracing *t)
     trace->silhouettes.count = 0;
     for (size_t i = 0; i < t->sky->hiders.count; i++) {
         const vn_seen *seen = &t->sky->seen.items[t->sky->hiders.items[i]];
-        t->failed |= !vn_push(&t->sky->scene->host.mem, &trace->silhouettes,
-                              (vn_silhouette){seen->placed->body, seen->centre, seen->placed->axes});
+        t->failed |=
+            !vn_push(&t->sky->scene->host.mem, &trace->silhouettes,
+                     (vn_silhouette){seen->placed->body, seen->centre, seen->placed->axes});
     }
     trace->frame = *t->frame;
     trace->span = t->last - t->first;
@@ -241,7 +258,8 @@ static void build(tracing *t)
     trace->builds++;
 }
 
-vn_status vn_trace_of(const vn_sky *sky, const vn_placed *placed, const vn_trace **out, vn_error *err)
+vn_status vn_trace_of(const vn_sky *sky, const vn_placed *placed, const vn_trace **out,
+                      vn_error *err)
 {
     vn_body_data *body = placed->body;
     *out = NULL;
@@ -250,12 +268,14 @@ vn_status vn_trace_of(const vn_sky *sky, const vn_placed *placed, const vn_trace
         return VN_OK;
     if (!body->trace && !vn_new(&body->mem, body->trace, 1))
         return vn_fail_memory(err);
-    tracing t = {sky, &sky->view, placed, body->trace, .body = vn_delta(&placed->centre, &sky->view.eye)};
+    tracing t = {sky, &sky->view, placed, body->trace,
+                 .body = vn_delta(&placed->centre, &sky->view.eye)};
     vn_pos eye_from_anchor;
     VN_TRY(vn_pos_subtract(&sky->view.eye, &placed->anchor, &eye_from_anchor, err));
     vn_mat3 shape = measure_path(&t);
     double size = difference(shape, (vn_mat3){0});
-    body->trace->extent = size / vn_pixel_size(t.frame, vn_max(vn_length(vn_pos_metres(&eye_from_anchor)) - size, 0));
+    body->trace->extent =
+        size / vn_pixel_size(t.frame, vn_max(vn_length(vn_pos_metres(&eye_from_anchor)) - size, 0));
     if (body->trace->extent < 1)
         return VN_OK; /* its parent's point covers it */
     if (!is_fresh(&t, &eye_from_anchor, shape, size)) {

@@ -18,8 +18,8 @@ typedef struct {
 
 typedef struct vn_trace {
     VN_ARRAY(vn_stroke) strokes;
-    size_t segments;  /* before cutting */
-    double extent;    /* of the whole path in pixels, roughly; infinite if the eye is within it */
+    size_t segments; /* before cutting */
+    double extent;   /* of the whole path in pixels, roughly; infinite if the eye is within it */
     uint64_t builds;
 
     /* As things stood when it was built. Staleness is measured from here, so it cannot pile up. */

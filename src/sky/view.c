@@ -24,7 +24,8 @@ static vn_status select_terrain(vn_sky *sky, vn_seen *seen, bool wait, vn_error 
     if (reach == 0 || seen->pixels < VN_POINT_PIXELS)
         return VN_OK;
     vn_affine to_eye = {seen->placed->axes, seen->centre};
-    vn_ellipsoid_normal(body->relief.radii, vn_unrotate(to_eye.linear, vn_scale(seen->centre, -1)), &altitude);
+    vn_ellipsoid_normal(body->relief.radii, vn_unrotate(to_eye.linear, vn_scale(seen->centre, -1)),
+                        &altitude);
     double relief_pixels = reach / vn_pixel_size(&sky->view, vn_max(altitude - reach, 1e-9));
     if (relief_pixels <= 0.5)
         return VN_OK;
@@ -38,7 +39,8 @@ static vn_status select_terrain(vn_sky *sky, vn_seen *seen, bool wait, vn_error 
     return VN_OK;
 }
 
-static vn_status see(vn_sky *sky, const vn_frustum *frustum, const vn_placed *placed, bool wait, vn_error *err)
+static vn_status see(vn_sky *sky, const vn_frustum *frustum, const vn_placed *placed, bool wait,
+                     vn_error *err)
 {
     const vn_eye_frame *frame = &sky->view;
     const vn_body_data *body = placed->body;
@@ -61,7 +63,8 @@ static vn_status see(vn_sky *sky, const vn_frustum *frustum, const vn_placed *pl
 static int farthest_first(const void *a, const void *b)
 {
     const vn_seen *x = a, *y = b;
-    return x->distance != y->distance ? VN_COMPARE(y->distance, x->distance) : VN_COMPARE(x->placed, y->placed);
+    return x->distance != y->distance ? VN_COMPARE(y->distance, x->distance)
+                                      : VN_COMPARE(x->placed, y->placed);
 }
 
 static vn_status look(vn_sky *sky, bool wait, vn_error *err)
@@ -79,7 +82,8 @@ static vn_status look(vn_sky *sky, bool wait, vn_error *err)
     return VN_OK;
 }
 
-vn_status vn_sky_look(vn_scene *scene, const vn_eye_frame *frame, bool wait, vn_sky **out, vn_error *err)
+vn_status vn_sky_look(vn_scene *scene, const vn_eye_frame *frame, bool wait, vn_sky **out,
+                      vn_error *err)
 {
     VN_TRY(vn_sky_update(scene, out, err));
     vn_sky *sky = *out;
@@ -96,7 +100,8 @@ bool vn_seen_hides(const vn_seen *seen, const vn_eye_frame *frame, vn_vec3 point
 {
     /* The way back to the eye, or to its plane, against the ball. */
     vn_vec3 forward = vn_load(frame->forward);
-    vn_vec3 start = frame->orthographic ? vn_along(point, forward, -vn_dot(point, forward)) : vn_splat(0);
+    vn_vec3 start =
+        frame->orthographic ? vn_along(point, forward, -vn_dot(point, forward)) : vn_splat(0);
     vn_vec3 at = vn_apply(seen->to_unit, vn_sub(point, seen->centre)),
             from = vn_apply(seen->to_unit, vn_sub(start, seen->centre)),
             ahead = vn_unit(vn_apply(seen->to_unit, frame->orthographic ? forward : point));
@@ -124,8 +129,8 @@ vn_vec3 vn_seen_front(const vn_seen *seen, const vn_eye_frame *frame)
 }
 
 vn_status vn_body_visit_terrain(vn_scene *scene, vn_object handle,
-                                vn_status (*visit)(void *user, const vn_terrain_patch *patch), void *user,
-                                vn_error *err)
+                                vn_status (*visit)(void *user, const vn_terrain_patch *patch),
+                                void *user, vn_error *err)
 {
     VN_REQUIRE(visit, err);
     vn_body_data *body;
@@ -141,8 +146,9 @@ vn_status vn_body_visit_terrain(vn_scene *scene, vn_object handle,
             vn_patch_bake(&body->relief, patch, positions, NULL);
             for (size_t vertex = 0; vertex < VN_PATCH_VERTICES; vertex++)
                 positions[vertex] = vn_apply(seen->placed->axes, positions[vertex]);
-            vn_terrain_patch out = VN_INIT(vn_terrain_patch, .key = patch->key, .origin = seen->placed->centre,
-                                           .side = VN_PATCH_SIDE, .positions = (const double *)positions);
+            vn_terrain_patch out =
+                VN_INIT(vn_terrain_patch, .key = patch->key, .origin = seen->placed->centre,
+                        .side = VN_PATCH_SIDE, .positions = (const double *)positions);
             VN_TRY(vn_pos_offset(&out.origin, vn_apply(seen->placed->axes, patch->centre).at, err));
             VN_TRY(visit(user, &out));
         }

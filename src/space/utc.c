@@ -21,7 +21,8 @@ static int64_t midnight(int year, int month, int day)
 static int leap_seconds_before(int64_t utc)
 {
     int count = 0;
-    while (count < (int)VN_COUNT(leaps) && midnight(leaps[count] / 100, leaps[count] % 100, 1) <= utc)
+    while (count < (int)VN_COUNT(leaps) &&
+           midnight(leaps[count] / 100, leaps[count] % 100, 1) <= utc)
         count++;
     return count;
 }
@@ -38,7 +39,8 @@ static double lead_of_tdb(int64_t utc)
 static bool take(const char **at, const char *before, int digits, int *value)
 {
     const char *start = *at + (*before != '\0');
-    if ((*before && !(**at && strchr(before, **at))) || strspn(start, "0123456789") < (size_t)digits)
+    if ((*before && !(**at && strchr(before, **at))) ||
+        strspn(start, "0123456789") < (size_t)digits)
         return false;
     for (*value = 0, *at = start; digits--; ++*at)
         *value = *value * 10 + **at - '0';
@@ -65,19 +67,23 @@ vn_status vn_time_parse(const char *text, vn_time *out, vn_error *err)
     bool tdb = !zoned && strcasecmp(at, "TDB") == 0;
     int64_t minute_start = midnight(year, month, day) + hour * 3600L + minute * 60L -
                            sign * (zone * 3600L + zone_minute * 60L);
-    bool leaping = !tdb && leap_seconds_before(minute_start + 60) > leap_seconds_before(minute_start);
-    if (!ok || (*at && !tdb && (zoned || (strcasecmp(at, "Z") != 0 && strcasecmp(at, "UTC") != 0))) ||
+    bool leaping =
+        !tdb && leap_seconds_before(minute_start + 60) > leap_seconds_before(minute_start);
+    if (!ok ||
+        (*at && !tdb && (zoned || (strcasecmp(at, "Z") != 0 && strcasecmp(at, "UTC") != 0))) ||
         month < 1 || month > 12 || day < 1 ||
         midnight(year, month, day) >= midnight(year + month / 12, month % 12 + 1, 1) || hour > 23 ||
         minute > 59 || second > 59 + leaping || zone > 23 || zone_minute > 59)
-        return vn_fail(err, VN_BAD_ARGUMENT, "'%.80s' is not a time such as 2026-06-21T12:00:00Z", text);
+        return vn_fail(err, VN_BAD_ARGUMENT, "'%.80s' is not a time such as 2026-06-21T12:00:00Z",
+                       text);
     *out = (vn_time){minute_start + second};
     return vn_time_add(out, fraction + (tdb ? 0 : lead_of_tdb(minute_start)), err);
 }
 
 const char *vn_time_format(vn_time time, bool utc, char text[VN_TIME_TEXT_SIZE])
 {
-    time.seconds = (int64_t)vn_clamp((double)time.seconds, (double)midnight(1, 1, 1), (double)midnight(9999, 12, 31));
+    time.seconds = (int64_t)vn_clamp((double)time.seconds, (double)midnight(1, 1, 1),
+                                     (double)midnight(9999, 12, 31));
     double lead = utc ? lead_of_tdb(time.seconds - (int64_t)lead_of_tdb(time.seconds)) : 0;
     vn_time_add(&time, (utc ? 5e-4 : 5e-13) - lead, NULL);
     int year = 2001 + (int)(time.seconds / 31556952), month = 12;

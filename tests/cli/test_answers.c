@@ -71,9 +71,9 @@ TEST(las_output_keeps_every_attribute_and_can_be_deviated_again)
     laszip_point_struct *point;
     laszip_header_struct *header;
     check(!(laszip_create(&reader) ||
-                 laszip_open_reader(reader, scratch("again.laz").text, &(laszip_BOOL){0}) ||
-                 laszip_get_point_pointer(reader, &point) ||
-                 laszip_get_header_pointer(reader, &header)), "again.laz cannot be read");
+            laszip_open_reader(reader, scratch("again.laz").text, &(laszip_BOOL){0}) ||
+            laszip_get_point_pointer(reader, &point) || laszip_get_header_pointer(reader, &header)),
+          "again.laz cannot be read");
     assert_true(header->extended_number_of_point_records == 3 && point->num_extra_bytes == 8);
     assert_string_equal(
         (char *)header->vlrs[header->number_of_variable_length_records - 1].data + 4, "deviation");

@@ -101,12 +101,32 @@ TEST(bad_usage_is_2_and_failure_is_1_with_no_output)
     assert_non_null(strstr(run(0, "vernier render --help"), "--highlight NAME"));
 }
 
+TEST(the_solar_system_is_built_in_and_a_flight_is_numbered)
+{
+    run(0, "vernier render solar-system --size 320x180 -o sky.png --json");
+    assert_string_equal(json_string_value(result("labels/0/name")), "Sun");
+    run(0, "vernier pick solar-system --frame Mars:fixed --eye 0,0,25000km --target 0,0,0 --size "
+           "101x101 --pixel 50,50 --time 2026-03-01 --json");
+    assert_near(number("picks/0/distance"), 25e6 - 3376200, 1e-6);
+    run(0, "vernier pick solar-system slab.obj --site Moon,0.67,23.47 --view top --pixel 640,360 "
+           "--json");
+    assert_true(number("picks/0/position/2") == 1.001);
+    run(2, "vernier render solar-system --time yesterday -o sky.png");
+    run(1, "vernier render solar-system --frame Vulcan -o sky.png");
+    write_text("trip.json", "{\"vernier\": 1, \"flight\": [{\"look_at\": \"Io\", \"distance\": "
+                            "9e6}, {\"look_at\": \"Sun\", \"distance\": \"1 ly\"}]}");
+    run(0, "vernier fly solar-system trip.json --frames 3 --size 64x36 -o trip.png --sheet all.png "
+           "--json && test -s trip-0002.png -a -s all.png");
+    assert_true(number("frames") == 3 && !same_files("trip-0000.png", "trip-0001.png"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         CASE(info_prints_exact_decimals_and_keeps_names_as_text),
         CASE(a_render_is_the_same_from_run_to_run_and_place_to_place),
         CASE(the_id_picture_names_each_pixels_object),
+        CASE(the_solar_system_is_built_in_and_a_flight_is_numbered),
         CASE(pick_and_select_answer_in_source_terms),
         CASE(the_witness_reports_its_cancellation),
         CASE(bad_usage_is_2_and_failure_is_1_with_no_output)};
