@@ -19,6 +19,9 @@ dependencies:
   - meshoptimizer=1.0.1
   - openssl=3.6.5
   - proj=9.9.0
+  - sdl3=3.4.18
+  - imgui=1.92.8
+  - xorg-xorgproto=2025.1
   - cmake=4.4.4
   - ninja=1.13.2
   - cmocka=2.0.1

@@ -231,8 +231,8 @@ static bool write_bolt(const char *path, const char *materials_path)
     fprintf(file, "mtllib %s\n", materials_path);
     for (size_t i = 0; i < count; i++) {
         double angle = (double)(i % SIDES) * 2 * M_PI / SIDES;
-        double radius =
-            rings[i / SIDES].radius / cos(remainder(angle, 2 * M_PI / rings[i / SIDES].corners));
+        size_t ring = i / SIDES;
+        double radius = rings[ring].radius / cos(remainder(angle, 2 * M_PI / rings[ring].corners));
         fprintf(file, "v %.6f %.6f %.6f\n", EAST + BOLT_X + radius * cos(angle),
                 NORTH + BOLT_Y + radius * sin(angle), BOLT_Z + rings[i / SIDES].height);
     }

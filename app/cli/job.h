@@ -13,6 +13,7 @@ typedef struct block {
 
 typedef struct {
     options flags;
+    char **arguments; /* of the whole command line */
     report out;
     progress_bar bar;
     vn_scene *scene;
@@ -30,9 +31,11 @@ typedef struct {
     vn_error err;
 } job;
 
+#define NO_DISPLAY "there is no display to open a window on; `vernier render` draws to a file without one"
+
 typedef vn_status command(job *run);
 command run_info, run_render, run_pick, run_select, run_measure, run_deviate, run_volume,
-    run_station, run_section, run_fly, run_witness;
+    run_station, run_section, run_fly, run_view, run_witness;
 
 vn_status misuse(job *run, const char *message);
 
@@ -59,6 +62,7 @@ vn_status put_source(job *run, vn_object object);
 
 /* sky.c: time, maps, sites and the frame, once the inputs are loaded. */
 vn_status set_sky(job *run);
+bool has_bodies(vn_scene *scene);
 /* For --look-at. */
 vn_status find_subject(job *run, vn_fit_options *fit);
 
@@ -67,6 +71,8 @@ vn_status set_clipping(job *run);
 /* Loads the inputs and sets up clipping, camera and `draw`. */
 vn_status set_view(job *run);
 vn_status set_camera(job *run);
+/* `true_sun` counts where the style has none; it may be zero too. */
+vn_draw_options draw_options_of(const vn_style *style, const double true_sun[3]);
 vn_status open_device(job *run);
 vn_status open_renderer(job *run);
 /* "adapter", "driver", "backend" and "software". */

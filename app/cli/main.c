@@ -1,40 +1,17 @@
 /* The `vernier` command: dispatch, help and exit status. */
-#include "job.h"
+#include "commands.h"
+#include "installation.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-typedef struct {
-    const char *name, *arguments, *summary;
-    command *run;
-    unsigned flags;
-    size_t least_inputs, most_inputs;
-} entry;
-
-#define ANY SIZE_MAX
-/* clang-format off */
-static const entry commands[] = {
-    {"info", "INPUT...", "Counts, units, coordinate system and exact bounds", run_info, FLAGS_INPUT | FLAGS_INFO, 1, ANY},
-    {"render", "INPUT... -o OUT.png", "Draw a picture", run_render, FLAGS_VIEW | FLAGS_OUTPUT | FLAGS_RENDER | FLAGS_DEVIATION, 1, ANY},
-    {"pick", "INPUT... --pixel X,Y...", "What is at a pixel, in source coordinates", run_pick, FLAGS_VIEW | FLAGS_PICK, 1, ANY},
-    {"select", "INPUT... --rect X0,Y0,X1,Y1", "The objects that show in a rectangle", run_select, FLAGS_VIEW | FLAGS_SELECT, 1, ANY},
-    {"measure", "INPUT... --pixel X,Y --pixel X,Y... [-o OUT.png]", "Distances, grades, angles and area between picked points", run_measure, FLAGS_VIEW | FLAGS_PICK | FLAGS_OUTPUT, 1, ANY},
-    {"deviate", "SCAN REFERENCE... [-o OUT.csv|.las|.laz]", "How far a scan lies from surfaces", run_deviate, FLAGS_PICTURE | FLAGS_OUTPUT | FLAGS_DEVIATION | FLAGS_DEVIATE, 2, ANY},
-    {"volume", "EXISTING DESIGN [-o MAP.png]", "Cut and fill between two surfaces", run_volume, FLAGS_PICTURE | FLAGS_OUTPUT | FLAGS_VOLUME, 1, 2},
-    {"station", "FILE --at STATION | --points SURVEY [-o OUT.csv]", "From station and offset to position, and back", run_station, FLAGS_INPUT | FLAGS_OUTPUT | FLAGS_ROUTE | FLAGS_STATION, 1, 1},
-    {"section", "INPUT... --section PX,PY,PZ,NX,NY,NZ | --at STATION [-o OUT.svg|.dxf]", "Cut along a plane", run_section, FLAGS_INPUT | FLAGS_FILTER | FLAGS_CLIP | FLAGS_OUTPUT | FLAGS_ROUTE | FLAGS_SECTION, 1, ANY},
-    {"fly", "INPUT... -o FRAME.png | --sheet OUT.png", "Draw a scene file's flight as numbered pictures", run_fly, FLAGS_VIEW | FLAGS_OUTPUT | FLAGS_FLY, 1, ANY},
-    {"witness", "", "Check this GPU's arithmetic against the error bound", run_witness, FLAGS_GPU, 0, 0},
-};
-/* clang-format on */
 
 static void print_overview(FILE *stream)
 {
     fputs("Vernier draws and measures survey data exactly, at any coordinates.\n\n"
           "Usage: vernier COMMAND [ARGUMENTS]\n\n",
           stream);
-    for (const entry *e = commands; e < commands + COUNT(commands); e++)
+    for (const entry *e = commands; e < commands + command_count; e++)
         fprintf(stream, "  %-9s%s\n", e->name, e->summary);
     fputs("\nAn INPUT is LandXML, LAS, LAZ, glTF, GLB, OBJ, PLY, XYZ, CSV, an image with a world "
           "file,\n"
@@ -126,7 +103,7 @@ static void conclude(job *run, const entry *chosen, vn_status status)
 
 static int run_command(const entry *chosen, int count, char **arguments)
 {
-    job run = {0};
+    job run = {.arguments = arguments - 2};
     vn_status status = parse_options(count, arguments, chosen->flags, &run.flags, &run.err);
     run.misused = status != VN_OK;
     for (int i = 0; status && i < count; i++) /* parsing stopped early */
@@ -158,11 +135,16 @@ int main(int argc, char **argv)
         puts("vernier " VN_VERSION);
         return EXIT_SUCCESS;
     }
-    for (const entry *e = commands; e < commands + COUNT(commands); e++) {
+    if (strcmp(name, "--man") == 0 || strcmp(name, "--completion") == 0) {
+        (name[2] == 'm' ? print_man_page : print_completion)();
+        return EXIT_SUCCESS;
+    }
+    use_bundled_driver();
+    for (const entry *e = commands; e < commands + command_count; e++) {
         if (strcmp(name, e->name) == 0)
             return run_command(e, argc - 2, argv + 2);
         if (help && argc > 2 && strcmp(argv[2], e->name) == 0)
-            return run_command(e, 1, (char *[]){"--help"});
+            return run_command(e, 1, (char *[]){argv[0], argv[2], "--help", NULL} + 2);
     }
     if (!help && *name)
         tell("there is no command ", name);

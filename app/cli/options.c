@@ -268,7 +268,7 @@ static const flag flags[] = {
     {"--output", "FILE", FLAGS_OUTPUT, as_text, AT(output), NULL},
     {"--objects", NULL, FLAGS_INFO | FLAGS_DEVIATE, as_switch, AT(objects), "list every object"},
     {"--id", "ID.png", FLAGS_RENDER, as_text, AT(id_output), "also write each pixel's object id, with R the low byte"},
-    {"--highlight", "NAME", FLAGS_RENDER, as_list, AT(highlight), "tint and outline an object or model; repeatable"},
+    {"--highlight", "NAME", FLAGS_RENDER | FLAGS_WINDOW, as_list, AT(highlight), "tint and outline an object or model; repeatable"},
     {"--pixel", "X,Y", FLAGS_PICK, as_pixel, AT(pixels), "a pixel, from the top left; repeatable"},
     {"--method", "cpu|gpu", FLAGS_PICK, as_choice, AT(method), "cast rays, or read back the frame (cpu)"},
     {"--snap", NULL, FLAGS_PICK, as_switch, AT(snap), "snap to a vertex, point, midpoint, face centre or edge within 10 px"},
@@ -334,6 +334,7 @@ static const flag flags[] = {
     {"--no-labels", NULL, FLAGS_SKY, as_switch, AT(no_labels), "leave out the names of bodies"},
     {"--frames", "N", FLAGS_FLY, as_positive, AT(frames), "how many pictures (120)", 1e6},
     {"--sheet", "OUT.png", FLAGS_FLY, as_text, AT(sheet), "put them all on one contact sheet, with their distances"},
+    {"--save", "SCENE.json", FLAGS_RENDER | FLAGS_WINDOW, as_text, AT(save), "where the view is saved as a scene file"},
     {"--software", NULL, FLAGS_GPU, as_switch, AT(software), "use the software adapter even beside a real GPU"},
 
     {"--json", NULL, FLAGS_COMMON, as_switch, AT(json), "print one JSON object on standard output"},
@@ -401,6 +402,13 @@ void free_options(options *parsed)
         list->items = NULL; /* two flags may share it */
     }
     free(parsed->inputs.items);
+}
+
+void visit_flags(unsigned groups, void (*visit)(const char *name, const char *value, const char *help))
+{
+    for (const flag *f = flags; f < flags + COUNT(flags); f++)
+        if (f->help && f->groups & groups)
+            visit(f->name, f->value, f->help);
 }
 
 void print_flags(FILE *stream, unsigned groups)

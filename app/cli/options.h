@@ -31,6 +31,7 @@ enum {
     FLAGS_SECTION = 1 << 16,
     FLAGS_SKY = 1 << 17,
     FLAGS_FLY = 1 << 18,
+    FLAGS_WINDOW = 1 << 19,
     FLAGS_PICTURE = FLAGS_INPUT | FLAGS_FILTER | FLAGS_CAMERA | FLAGS_GPU,
     FLAGS_VIEW = FLAGS_PICTURE | FLAGS_CLIP | FLAGS_SKY
 };
@@ -75,7 +76,7 @@ typedef struct {
     const char *report, *existing, *design, *alignment, *at, *points;
     double offset, region, thickness, width;
 
-    const char *time, *frame, *look_at, *crs, *site, *stars, *sheet;
+    const char *time, *frame, *look_at, *crs, *site, *stars, *sheet, *save;
     text_list maps, elevations;
     bool no_labels;
     double frames;
@@ -84,6 +85,8 @@ typedef struct {
 /* Failures are bad usage. Free the options either way. */
 vn_status parse_options(int count, char **arguments, unsigned groups, options *out, vn_error *err);
 void free_options(options *parsed);
+/* `value` may be NULL. */
+void visit_flags(unsigned groups, void (*visit)(const char *name, const char *value, const char *help));
 void print_flags(FILE *stream, unsigned groups);
 
 bool parse_doubles(const char *text, double *values, size_t count);

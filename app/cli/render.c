@@ -90,5 +90,7 @@ vn_status run_render(job *run)
                           o->tolerance + o->max_distance + o->range > 0))
         return misuse(run, "the flags of a heat map need --deviation");
     TRY(o->deviation ? set_heat_map_view(run) : set_view(run));
-    return write_picture(run, o->output);
+    TRY(check_output(run, o->save));
+    TRY(write_picture(run, o->output));
+    return o->save ? vn_scene_save(run->scene, o->save, &run->err) : VN_OK;
 }

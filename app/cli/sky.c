@@ -73,15 +73,18 @@ static vn_status stand_on_site(job *run)
     return VN_OK;
 }
 
+bool has_bodies(vn_scene *scene)
+{
+    for (size_t i = 0; i < vn_scene_model_count(scene); i++)
+        if (!vn_body_get_info(scene, vn_model_object(scene, vn_scene_model(scene, i), 0), &VN_INIT(vn_body_info, 0), NULL))
+            return true;
+    return false;
+}
+
 /* A scene with the Sun in it is lit by that. */
 static vn_status find_true_sun(job *run)
 {
-    bool has_bodies = false;
-    for (size_t i = 0; i < vn_scene_model_count(run->scene); i++) {
-        vn_object first = vn_model_object(run->scene, vn_scene_model(run->scene, i), 0);
-        has_bodies |= vn_body_get_info(run->scene, first, &VN_INIT(vn_body_info, 0), NULL) == VN_OK;
-    }
-    if (has_bodies || !run->has_time)
+    if (has_bodies(run->scene) || !run->has_time)
         return VN_OK;
     if (vn_scene_sun_direction(run->scene, vn_scene_time(run->scene), run->sun, &run->err)) {
         fail(&run->err, VN_OK, "the time does not set the sun: %s; --crs states a system",

@@ -56,6 +56,37 @@ static vn_status set_pose(job *run)
     return VN_OK;
 }
 
+vn_draw_options draw_options_of(const vn_style *style, const double true_sun[3])
+{
+    vn_draw_options draw = VN_INIT(
+        vn_draw_options, .samples = style->samples, .background = style->background, .point_colors = style->point_colors,
+        .point_size = style->point_size,
+        .flags = (style->shadows ? VN_DRAW_SHADOWS : 0U) | (style->unlit ? VN_DRAW_UNLIT : 0U) |
+                 (style->has_background ? VN_DRAW_PLAIN_BACKGROUND : 0U) | (style->no_gizmos ? VN_DRAW_NO_GIZMOS : 0U));
+    memcpy(draw.sun, is_zero(style->sun) ? true_sun : style->sun, sizeof draw.sun);
+    return draw;
+}
+
+static vn_status set_style(job *run)
+{
+    const options *o = &run->flags;
+    vn_style style = {.struct_size = sizeof style};
+    TRY(vn_scene_get_style(run->scene, &style, &run->err));
+    style.samples = o->samples == 1 ? 1 : o->samples ? 4 : style.samples;
+    style.background = o->background ? o->background & 0xffffff : style.background;
+    style.has_background = style.has_background || o->background;
+    style.point_colors = o->point_colors ? o->point_colors - 1 : style.point_colors;
+    style.point_size = o->point_size > 0 ? fmin(o->point_size, 64) : style.point_size;
+    style.shadows = style.shadows || o->shadows;
+    style.unlit = style.unlit || o->unlit;
+    style.no_gizmos = style.no_gizmos || o->no_gizmos;
+    if (!is_zero(o->sun))
+        memcpy(style.sun, o->sun, sizeof style.sun);
+    run->draw = draw_options_of(&style, run->sun);
+    run->draw.progress = progress_start(&run->bar, "preparing", "the scene");
+    return vn_scene_set_style(run->scene, &style, &run->err);
+}
+
 vn_status set_camera(job *run)
 {
     const options *o = &run->flags;
@@ -82,16 +113,7 @@ vn_status set_camera(job *run)
         TRY(vn_scene_add_warning(
             run->scene, "a lens or near plane below 1e-12 is replaced by its default", &run->err));
 
-    run->draw = VN_INIT(
-        vn_draw_options, .samples = o->samples == 1 ? 1 : 4, .background = o->background & 0xffffff,
-        .point_colors = o->point_colors ? o->point_colors - 1 : 0,
-        .point_size = fmin(o->point_size, 64),
-        .flags = (o->shadows ? VN_DRAW_SHADOWS : 0U) | (o->unlit ? VN_DRAW_UNLIT : 0U) |
-                 (o->background ? VN_DRAW_PLAIN_BACKGROUND : 0U) |
-                 (o->no_gizmos ? VN_DRAW_NO_GIZMOS : 0U),
-        .progress = progress_start(&run->bar, "preparing", "the scene"));
-    memcpy(run->draw.sun, is_zero(o->sun) ? run->sun : o->sun, sizeof o->sun);
-    return VN_OK;
+    return set_style(run);
 }
 
 vn_status set_view(job *run)

@@ -17,6 +17,8 @@ typedef struct {
     double ortho_height;             /* 0 in a perspective view */
     double near_distance;
     uint32_t width, height;
+    vn_pos exact_target; /* the eye frame has the exact eye */
+    uint64_t up_given;
 } vn_camera_settings;
 
 /* Which malformed settings were replaced, and by what. */

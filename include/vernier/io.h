@@ -86,6 +86,9 @@ VN_API vn_status vn_deviation_add_file(vn_deviation *deviation, const char *path
 /* ---- Writing. A file appears whole, or an older one stays as it was. ---- */
 
 VN_API vn_status vn_write_file(const char *path, const void *bytes, size_t size, vn_error *err);
+/* A scene file that gives back the models that came from files, the bodies, camera, style, clipping
+   and measurements, to the last digit. What came from no file is named in a warning. */
+VN_API vn_status vn_scene_save(vn_scene *scene, const char *path, vn_error *err);
 /* vn_scene_visit_section's curves, as .dxf or .svg. */
 VN_API vn_status vn_write_section(const vn_scene *scene, const vn_section *plane, double thickness,
                                   const char *path, vn_error *err);

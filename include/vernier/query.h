@@ -100,6 +100,8 @@ VN_API void vn_deviation_destroy(vn_deviation *deviation);
 VN_API vn_status vn_deviation_add_points(vn_deviation *deviation, const vn_pos *origin,
                                          const double *xyz, size_t count, double *deviations,
                                          vn_object *objects, vn_error *err);
+/* The same for the points of a model of the scene, less those that are withheld. */
+VN_API vn_status vn_deviation_add_model(vn_deviation *deviation, vn_model model, vn_error *err);
 VN_API size_t vn_deviation_object_count(const vn_deviation *deviation);
 /* Index 0 is the whole, and the reference's objects follow from 1. */
 VN_API vn_status vn_deviation_get_statistics(vn_deviation *deviation, size_t index,

@@ -55,14 +55,6 @@ VN_API vn_status vn_device_witness(vn_device *device,
 typedef struct vn_renderer vn_renderer;
 
 enum {
-    VN_COLOR_AUTO, /* RGB where a cloud has it, or else its material: height, for scans */
-    VN_COLOR_RGB,
-    VN_COLOR_CLASS,
-    VN_COLOR_INTENSITY,
-    VN_COLOR_HEIGHT
-};
-
-enum {
     VN_DRAW_SHADOWS = 1,
     VN_DRAW_UNLIT = 2, /* plain colours: no lighting, tone mapping, hatching, outlines or gizmos */
     VN_DRAW_PLAIN_BACKGROUND = 4,

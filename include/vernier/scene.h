@@ -24,10 +24,16 @@ typedef struct {
     uint64_t struct_size;
     vn_allocator allocator;
     uint64_t threads; /* 0: every core */
+    /* Gets each warning as it joins the scene, on the calling thread. It must not use the scene. */
+    void (*log)(void *user, const char *warning);
+    void *log_user;
 } vn_scene_options;
 
 VN_API vn_status vn_scene_create(const vn_scene_options *options, vn_scene **out, vn_error *err);
 VN_API void vn_scene_destroy(vn_scene *scene);
+/* Moves all models and warnings of `other` to the end of the scene, with new ids, so that files can
+   load on another thread. Both need the same allocator. Clipping, camera and time stay behind. */
+VN_API vn_status vn_scene_merge(vn_scene *scene, vn_scene *other, vn_error *err);
 /* The scene owns it, and advances its epoch on every change. */
 VN_API vn_camera *vn_scene_camera(vn_scene *scene);
 VN_API size_t vn_scene_model_count(const vn_scene *scene);
@@ -52,6 +58,26 @@ typedef struct {
 /* Poses the camera so that every visible object is in view. */
 VN_API vn_status vn_scene_fit(vn_scene *scene, const vn_fit_options *options, vn_error *err);
 
+enum {
+    VN_COLOR_AUTO, /* RGB where a cloud has it, or else its material: height, for scans */
+    VN_COLOR_RGB,
+    VN_COLOR_CLASS,
+    VN_COLOR_INTENSITY,
+    VN_COLOR_HEIGHT
+};
+
+/* How a scene file asks to be drawn. The scene only keeps it, for a host to put in vn_draw_options. */
+typedef struct {
+    uint64_t struct_size;
+    uint32_t point_colors, samples;
+    double point_size, sun[3];
+    uint32_t background; /* 0xRRGGBB */
+    uint8_t has_background, shadows, unlit, no_gizmos;
+} vn_style;
+
+VN_API vn_status vn_scene_get_style(const vn_scene *scene, vn_style *out, vn_error *err);
+VN_API vn_status vn_scene_set_style(vn_scene *scene, const vn_style *style, vn_error *err);
+
 /* ---- Models ---- */
 
 typedef struct {
@@ -74,6 +100,8 @@ typedef struct {
     vn_pose placement;
     uint64_t object_count;
     uint32_t visible, overlay;
+    vn_pos low, high; /* a quick box around it as it is drawn, which may be loose */
+    uint64_t has_points;
 } vn_model_info;
 
 /* Over the source records, each instance counted. */
@@ -215,6 +243,9 @@ VN_API vn_status vn_objects_isolate(vn_scene *scene, const vn_object *objects, s
 VN_API vn_status vn_object_get_info(const vn_scene *scene, vn_object object, vn_object_info *out,
                                     vn_error *err);
 
+/* What the source says about it, such as a pipe's material. NULL past the end. */
+VN_API const char *vn_object_property(const vn_scene *scene, vn_object object, size_t index, const char **value);
+
 /* Triangles or lines near one origin, as they are cut and grouped for drawing. */
 typedef struct {
     uint64_t struct_size;
@@ -252,6 +283,11 @@ VN_API vn_status vn_scene_set_sections(vn_scene *scene, const vn_section *sectio
                                        vn_error *err);
 /* NULL removes the crop box. */
 VN_API vn_status vn_scene_set_crop(vn_scene *scene, const vn_crop *crop, vn_error *err);
+
+/* Copies the planes, with unit normals, and returns how many there are. */
+VN_API size_t vn_scene_get_sections(const vn_scene *scene, vn_section sections[VN_MAX_SECTIONS]);
+/* False if there is none. */
+VN_API bool vn_scene_get_crop(const vn_scene *scene, vn_crop *crop);
 
 /* ---- Hits ---- */
 

@@ -28,6 +28,8 @@ typedef struct {
 VN_API vn_status vn_fixed_parse(const char *text, vn_fixed *out, vn_error *err);
 /* Writes metres rounded to 1 nm, without trailing zeros, and returns `text`. */
 VN_API const char *vn_fixed_format(vn_fixed value, char text[VN_FIXED_TEXT_SIZE]);
+/* With one more decimal, so that vn_fixed_parse gives the very same value back. */
+VN_API const char *vn_fixed_format_exact(vn_fixed value, char text[VN_FIXED_TEXT_SIZE]);
 VN_API double vn_fixed_to_double(vn_fixed value);
 
 /* Reads "X,Y,Z", each as vn_fixed_parse does. */

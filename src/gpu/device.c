@@ -1,6 +1,8 @@
 /* Choosing an adapter, and catching what goes wrong on it. */
 #include "gpu/device.h"
 
+#include <vernier/host.h>
+
 #include <stdio.h>
 #include <sys/mman.h>
 
@@ -42,9 +44,41 @@ static void on_device(WGPURequestDeviceStatus status, WGPUDevice handle, WGPUStr
                        length_of(message), message.data);
 }
 
+static void on_scope(WGPUPopErrorScopeStatus status, WGPUErrorType type, WGPUStringView message, void *user, void *unused)
+{
+    if (status == WGPUPopErrorScopeStatus_Success && type != WGPUErrorType_NoError)
+        on_error(NULL, type, message, user, NULL);
+}
+
+void vn_device_enter(vn_device *device)
+{
+    device->scoped = device->adopted;
+    if (!device->scoped)
+        return;
+    wgpuDevicePushErrorScope(device->handle, WGPUErrorFilter_Validation);
+    wgpuDevicePushErrorScope(device->handle, WGPUErrorFilter_OutOfMemory);
+}
+
+vn_status vn_device_leave(vn_device *device, vn_status status)
+{
+    for (int scope = 0; device->scoped && scope < 2; scope++) /* wgpu-native answers at once */
+        wgpuDevicePopErrorScope(device->handle, (WGPUPopErrorScopeCallbackInfo){.mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_scope, .userdata1 = device});
+    device->scoped = false;
+    return status;
+}
+
+bool vn_device_failed(vn_device *device)
+{
+    if (device->scoped) {
+        vn_device_leave(device, VN_OK);
+        vn_device_enter(device);
+    }
+    return device->failure.status != VN_OK;
+}
+
 vn_status vn_device_status(vn_device *device, vn_error *err)
 {
-    vn_status status = device->failure.status;
+    vn_status status = vn_device_failed(device) ? device->failure.status : VN_OK;
     if (status && err)
         *err = device->failure;
     if (!device->lost)
@@ -117,7 +151,11 @@ static vn_status choose_adapter(vn_device *device, bool software_only, vn_error 
             "no %sGPU adapter was found: install a Vulkan driver, or Mesa's lavapipe for a "
             "software one, and check VK_DRIVER_FILES if it is set",
             software_only ? "software " : "");
+    return VN_OK;
+}
 
+static void describe_adapter(vn_device *device)
+{
     WGPUAdapterInfo info = {0};
     wgpuAdapterGetInfo(device->adapter, &info);
     snprintf(device->name, sizeof device->name, "%.*s", length_of(info.device), info.device.data);
@@ -128,7 +166,34 @@ static vn_status choose_adapter(vn_device *device, bool software_only, vn_error 
                       : info.backendType == WGPUBackendType_Metal ? "Metal"
                                                                   : "D3D12";
     wgpuAdapterInfoFreeMembers(info);
-    return VN_OK;
+}
+
+static vn_status prepare(vn_device *device, const vn_device_options *options, vn_error *err)
+{
+    device->queue = wgpuDeviceGetQueue(device->handle);
+    device->multi_draw = !options->standard_only;
+    device->budget = options->memory_budget;
+    double limit = vn_min((double)device->limits.maxStorageBufferBindingSize,
+                          (double)device->limits.maxBufferSize);
+    device->page_bytes =
+        (uint64_t)vn_clamp(options->buffer_limit ? (double)options->buffer_limit : limit,
+                           LEAST_PAGE, vn_min(limit, MOST_PAGE));
+    vn_pipelines_init(device);
+    return vn_device_status(device, err);
+}
+
+static vn_status adopt_device(vn_device *device, const vn_gpu_handles *host, const vn_device_options *options, vn_error *err)
+{
+    if (!wgpuDeviceHasFeature(host->device, WGPUFeatureName_IndirectFirstInstance))
+        return vn_fail(err, VN_UNSUPPORTED, "the device lacks the feature IndirectFirstInstance");
+    if (host->instance)
+        wgpuInstanceAddRef(device->instance = host->instance);
+    wgpuAdapterAddRef(device->adapter = host->adapter);
+    wgpuDeviceAddRef(device->handle = host->device);
+    device->adopted = true;
+    describe_adapter(device);
+    wgpuDeviceGetLimits(device->handle, &device->limits);
+    return VN_GUARDED(device, prepare(device, options, err));
 }
 
 static vn_status open_device(vn_device *device, const vn_device_options *options, vn_error *err)
@@ -144,6 +209,7 @@ static vn_status open_device(vn_device *device, const vn_device_options *options
     if (!device->instance)
         return vn_fail(err, VN_NO_ADAPTER, "WebGPU cannot start");
     VN_TRY(choose_adapter(device, options->software, err));
+    describe_adapter(device);
     if (!vn_device_has_room(device, 0))
         return vn_device_status(device, err);
 
@@ -162,19 +228,10 @@ static vn_status open_device(vn_device *device, const vn_device_options *options
         (WGPURequestDeviceCallbackInfo){
             .mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_device, .userdata1 = device});
     VN_TRY(vn_device_status(device, err));
-    device->queue = wgpuDeviceGetQueue(device->handle);
-    device->multi_draw = !options->standard_only;
-    device->budget = options->memory_budget;
-    double limit = vn_min((double)device->limits.maxStorageBufferBindingSize,
-                          (double)device->limits.maxBufferSize);
-    device->page_bytes =
-        (uint64_t)vn_clamp(options->buffer_limit ? (double)options->buffer_limit : limit,
-                           LEAST_PAGE, vn_min(limit, MOST_PAGE));
-    vn_pipelines_init(device);
-    return vn_device_status(device, err);
+    return prepare(device, options, err);
 }
 
-vn_status vn_device_create(const vn_device_options *options, vn_device **out, vn_error *err)
+static vn_status make_device(const vn_gpu_handles *host, const vn_device_options *options, vn_device **out, vn_error *err)
 {
     VN_REQUIRE(out, err);
     vn_device_options given;
@@ -183,12 +240,32 @@ vn_status vn_device_create(const vn_device_options *options, vn_device **out, vn
     if (!vn_new(&given.allocator, device, 1))
         return vn_fail_memory(err);
     device->mem = given.allocator;
-    vn_status status = open_device(device, &given, err);
+    vn_status status = host ? adopt_device(device, host, &given, err) : open_device(device, &given, err);
     if (status)
         vn_device_destroy(device);
     else
         *out = device;
     return status;
+}
+
+vn_status vn_device_create(const vn_device_options *options, vn_device **out, vn_error *err)
+{
+    return make_device(NULL, options, out, err);
+}
+
+vn_status vn_device_adopt(const vn_gpu_handles *handles, const vn_device_options *options, vn_device **out, vn_error *err)
+{
+    vn_gpu_handles host;
+    VN_TRY(vn_sized_read(&host, sizeof host, handles, err));
+    VN_REQUIRE(host.adapter && host.device, err);
+    return make_device(&host, options, out, err);
+}
+
+vn_status vn_device_get_handles(const vn_device *device, vn_gpu_handles *out, vn_error *err)
+{
+    VN_REQUIRE(device, err);
+    vn_gpu_handles handles = {.instance = device->instance, .adapter = device->adapter, .device = device->handle};
+    return vn_sized_write(out, &handles, sizeof handles, err);
 }
 
 void vn_device_destroy(vn_device *device)

@@ -25,6 +25,8 @@ struct vn_device {
     char name[256], driver[256];
     const char *backend;
     bool software, multi_draw, lost;
+    bool adopted, scoped; /* a host's device; our error scopes are on its stack */
+    uint64_t residents;   /* built so far */
     uint64_t page_bytes; /* the most in one buffer of geometry */
     uint64_t budget, bytes_held, bytes_uploaded, bytes_staged;
     vn_error failure;
@@ -57,13 +59,16 @@ static inline WGPUStringView vn_string(const char *text)
     return (WGPUStringView){text, WGPU_STRLEN};
 }
 
-static inline bool vn_device_failed(const vn_device *device)
-{
-    return device->failure.status != VN_OK;
-}
+bool vn_device_failed(vn_device *device);
+
+/* A host's device reports errors to the host, so each public call that gives it work runs inside
+   error scopes of our own. */
+void vn_device_enter(vn_device *device);
+vn_status vn_device_leave(vn_device *device, vn_status status);
+#define VN_GUARDED(device, call) (vn_device_enter(device), vn_device_leave(device, call))
 
 #define vn_device_fail(device, ...)                                                                \
-    vn_error_set(vn_device_failed(device) ? NULL : &(device)->failure, __VA_ARGS__)
+    vn_error_set((device)->failure.status ? NULL : &(device)->failure, __VA_ARGS__)
 /* Hands over the pending failure, if any. */
 vn_status vn_device_status(vn_device *device, vn_error *err);
 /* Whether the driver can take `bytes` more. Drivers crash when the address space runs out. */

@@ -92,6 +92,9 @@
 
 #define VN_FIELDS_Ground(FIELD) FIELD(float, position, [3]) FIELD(uint32_t, details, [2])
 
+#define VN_FIELDS_Owner(FIELD) \
+    FIELD(uint32_t, drawable, ) FIELD(uint32_t, serial, ) FIELD(uint32_t, id, )
+
 #define VN_FIELDS_Trial(FIELD) \
     FIELD(vn_gpu_eye, eye, ) \
     FIELD(uint32_t, whole, [3])    FIELD(uint32_t, unused_0, ) \
@@ -113,6 +116,7 @@
     STRUCT(Body, vn_gpu_body) \
     STRUCT(Patch, vn_gpu_patch) \
     STRUCT(Ground, vn_gpu_ground) \
+    STRUCT(Owner, vn_gpu_owner) \
     STRUCT(Trial, vn_gpu_trial)
 
 #define VN_DECLARE_FIELD(type, name, dimensions) type name dimensions;
@@ -124,6 +128,9 @@ VN_GPU_STRUCTS(VN_DECLARE_STRUCT)
 /* Constants that the shaders have too. */
 enum { VN_OBJECT_HIDDEN = 1, VN_OBJECT_HIGHLIGHTED = 2 };
 enum { VN_BODY_SHINES = 1, VN_BODY_HIGHLIGHTED = 2, VN_BODY_SMOOTH = 4 };
+#define VN_HIGHLIGHT_FLAG (1U << 31) /* these three are of an id's first word */
+#define VN_POINT_FLAG (1U << 30)
+#define VN_BODY_FLAG (1U << 29)
 enum { VN_CASCADES = 4, VN_SHADOW_SIZE = 2048 };
 enum { VN_CULL_THREADS = 32, VN_SPLAT_THREADS = 64, VN_DISPATCH_ROW = 32768 };
 enum { VN_INDEXED_ARGUMENT_BYTES = 20, VN_PULLED_ARGUMENT_BYTES = 16 };

@@ -7,13 +7,10 @@
 /* A texel of the id target. */
 typedef struct {
     uint32_t drawable; /* counted from 1, under three flags */
-    uint32_t serial;   /* of the slot, or of the point in the frame */
+    uint32_t serial;   /* of the slot, of the point in the frame, or a body's id */
     uint32_t triangle; /* in the page */
     float depth;
 } texel;
-#define HIGHLIGHT_FLAG (1U << 31)
-#define POINT_FLAG (1U << 30)
-#define BODY_FLAG (1U << 29) /* the serial is then its object's id */
 
 struct vn_pick {
     vn_renderer *renderer;
@@ -66,7 +63,7 @@ vn_status vn_pick_request(vn_renderer *renderer, const vn_draw_options *options,
     if (!vn_new(&renderer->device->mem, pick, 1))
         return vn_fail_memory(err);
     pick->renderer = renderer;
-    vn_status status = submit_request(pick, options, rect, err);
+    vn_status status = VN_GUARDED(renderer->device, submit_request(pick, options, rect, err));
     if (status)
         vn_pick_destroy(pick);
     else
@@ -119,11 +116,11 @@ static source find_point(const vn_renderer *renderer, uint32_t serial)
 
 static source find_source(const vn_renderer *renderer, texel id)
 {
-    if (!id.drawable || id.drawable & BODY_FLAG)
+    if (!id.drawable || id.drawable & VN_BODY_FLAG)
         return (source){0};
-    if (id.drawable & POINT_FLAG)
+    if (id.drawable & VN_POINT_FLAG)
         return find_point(renderer, id.serial);
-    const vn_drawable *drawable = &renderer->drawables.items[(id.drawable & ~HIGHLIGHT_FLAG) - 1];
+    const vn_drawable *drawable = &renderer->drawables.items[(id.drawable & ~VN_HIGHLIGHT_FLAG) - 1];
     const vn_mesh_page *page = &drawable->resident->mesh_pages.items[id.serial >> VN_SLOT_BITS];
     uint32_t part = page->slot_parts.items[id.serial & ((1U << VN_SLOT_BITS) - 1)];
     return (source){drawable, &drawable->resident->model->parts.items[part],
@@ -133,7 +130,7 @@ static source find_source(const vn_renderer *renderer, texel id)
 static vn_object object_at(const vn_pick *pick, size_t column, size_t row)
 {
     texel id = texel_at(pick, column, row);
-    if (id.drawable & BODY_FLAG)
+    if (id.drawable & VN_BODY_FLAG)
         return (vn_object){id.serial};
     source found = find_source(pick->renderer, id);
     return (vn_object){found.part ? found.drawable->source->objects.items[found.part->object].id
@@ -200,7 +197,7 @@ vn_status vn_pick_hit(vn_pick *pick, uint32_t x, uint32_t y, vn_hit *out, vn_err
     source found = find_source(pick->renderer, id);
     vn_hit hit = {0};
     vn_vec3 pixel = vn_vec(x + 0.5, y + 0.5, vn_depth_to_metres(&pick->frame, id.depth));
-    if (id.drawable & BODY_FLAG) {
+    if (id.drawable & VN_BODY_FLAG) {
         VN_TRY(locate_on_body(pick, (vn_object){id.serial}, pixel, &hit, err));
     } else if (found.part) {
         hit = vn_model_hit(found.drawable->source, found.drawable->resident->model, found.part,

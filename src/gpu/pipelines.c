@@ -29,6 +29,7 @@ static const struct {
     [VN_LAYOUT_MARKS] = {"RT", VERTEX | FRAGMENT},
     [VN_LAYOUT_BODY] = {"YYRR", VERTEX | FRAGMENT},
     [VN_LAYOUT_MAP] = {"TS", FRAGMENT},
+    [VN_LAYOUT_EXPORT] = {"TIR", FRAGMENT},
     [VN_LAYOUT_TRIALS] = {"R", VERTEX | COMPUTE},
     [VN_LAYOUT_RESULTS] = {"W", COMPUTE},
 };
@@ -75,6 +76,7 @@ static const struct {
                             3,
                             {BODY_GROUPS},
                             VN_UNLIT | VN_SHADOWS},
+    [VN_PROGRAM_EXPORT] = {{vn_screen_wgsl, vn_export_wgsl}, 1, {VN_LAYOUT_EXPORT}, VN_UNLIT},
     [VN_PROGRAM_CULL] = {{vn_eye_wgsl, vn_view_wgsl, vn_page_wgsl, vn_cull_wgsl},
                          3,
                          {VN_LAYOUT_FRAME, VN_LAYOUT_VIEW, VN_LAYOUT_CULL},
@@ -289,7 +291,7 @@ static WGPURenderPipeline create_render(vn_device *device, vn_program program, v
                   program == VN_PROGRAM_LABEL || program == VN_PROGRAM_OUTLINE ||
                   program == VN_PROGRAM_MARK || program == VN_PROGRAM_BODY ||
                   program == VN_PROGRAM_LAYERS;
-    WGPUColorTargetState target = {.format = pass == VN_PASS_ID ? VN_ID_FORMAT : VN_COLOR_FORMAT,
+    WGPUColorTargetState target = {.format = program == VN_PROGRAM_EXPORT ? features >> VN_FORMAT_SHIFT : pass == VN_PASS_ID ? VN_ID_FORMAT : VN_COLOR_FORMAT,
                                    .blend = blends && pass == VN_PASS_COLOR ? &over : NULL,
                                    .writeMask = WGPUColorWriteMask_All};
     WGPUFragmentState fragment = {.module = vertex.module,
@@ -311,7 +313,7 @@ static WGPURenderPipeline create_render(vn_device *device, vn_program program, v
             .primitive = {.topology = WGPUPrimitiveTopology_TriangleList,
                           .frontFace = WGPUFrontFace_CCW,
                           .cullMode = culled},
-            .depthStencil = witness || program == VN_PROGRAM_OUTLINE ? NULL : &depth,
+            .depthStencil = witness || program == VN_PROGRAM_OUTLINE || (program == VN_PROGRAM_EXPORT && pass != VN_PASS_SHADOW) ? NULL : &depth,
             .multisample = {.count = features & VN_MULTISAMPLED ? 4 : 1, .mask = UINT32_MAX},
             .fragment = depth_only ? NULL : &fragment});
 }
@@ -321,7 +323,7 @@ bool vn_use_render(vn_device *device, WGPURenderPassEncoder encoder, vn_program 
 {
     /* Dropping what a program or pass ignores saves compiling the same pipeline twice. */
     features &= programs[program].overrides | ~(2U * VN_FRINGE - 1);
-    if (pass != VN_PASS_COLOR)
+    if (pass != VN_PASS_COLOR && program != VN_PROGRAM_EXPORT)
         features &= VN_CLIPPED | VN_QUANTIZED | VN_ATTRIBUTES | VN_INSTANCED |
                     (features & VN_MASKED ? VN_MASKED | VN_TEXTURED | VN_BLENDED : 0U);
     uint32_t *place = find_place(device, program, pass, features);

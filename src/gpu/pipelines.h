@@ -21,6 +21,7 @@ typedef enum {
     VN_LAYOUT_MARKS,
     VN_LAYOUT_BODY,
     VN_LAYOUT_MAP,
+    VN_LAYOUT_EXPORT,
     VN_LAYOUT_TRIALS,
     VN_LAYOUT_RESULTS,
     VN_LAYOUT_COUNT
@@ -38,6 +39,7 @@ typedef enum {
     VN_PROGRAM_BODY,
     VN_PROGRAM_LAYERS,
     VN_PROGRAM_TERRAIN,
+    VN_PROGRAM_EXPORT,
     VN_PROGRAM_CULL,
     VN_PROGRAM_SPLAT,
     VN_PROGRAM_WITNESS_VERTEX,
@@ -65,7 +67,8 @@ enum {
     VN_MULTISAMPLED = 1 << 13,
     VN_ON_TOP = 1 << 14,
     VN_BACK_FACES = 1 << 15,
-    VN_FRONT_FACES = 1 << 16
+    VN_FRONT_FACES = 1 << 16,
+    VN_FORMAT_SHIFT = 20 /* from here up, the format of a host's target */
 };
 
 typedef struct {

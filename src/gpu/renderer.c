@@ -23,6 +23,7 @@ void vn_renderer_destroy(vn_renderer *renderer)
         return;
     vn_mirrors_release(renderer);
     vn_sky_pass_release(renderer->device, &renderer->sky);
+    vn_buffer_release(renderer->device, &renderer->owners);
     vn_marks_release(&renderer->marks);
     vn_targets_release(renderer);
     vn_free(&renderer->device->mem, renderer);
@@ -93,7 +94,6 @@ void vn_encode_ids(const vn_renderer *renderer, WGPUCommandEncoder encoder, vn_r
 static void encode_outline(const vn_renderer *renderer, WGPUCommandEncoder encoder)
 {
     const vn_targets *targets = &renderer->targets;
-    vn_encode_ids(renderer, encoder, (vn_rect){0, 0, targets->width, targets->height});
     WGPURenderPassEncoder pass = vn_begin_pass(encoder, targets->color.view, NULL, NULL, NULL);
     if (vn_use_render(renderer->device, pass, VN_PROGRAM_OUTLINE, VN_PASS_COLOR, 0)) {
         wgpuRenderPassEncoderSetBindGroup(pass, 0, renderer->frame_group, 0, NULL);
@@ -106,14 +106,20 @@ static void encode_outline(const vn_renderer *renderer, WGPUCommandEncoder encod
 vn_status vn_renderer_draw(vn_renderer *renderer, const vn_draw_options *options, vn_error *err)
 {
     VN_REQUIRE(renderer, err);
+    return VN_GUARDED(renderer->device, vn_draw_frame(renderer, options, false, err));
+}
+
+vn_status vn_draw_frame(vn_renderer *renderer, const vn_draw_options *options, bool with_ids, vn_error *err)
+{
     vn_device *device = renderer->device;
     renderer->drawn = false;
     VN_TRY(vn_begin_frame(renderer, options, true, err));
     bool outlined = renderer->has_highlight && !(renderer->options.flags & VN_DRAW_UNLIT);
+    with_ids |= outlined;
     vn_need_color_targets(renderer);
     if (renderer->view_count > 1)
         vn_need_shadow_targets(renderer);
-    if (outlined)
+    if (with_ids)
         vn_need_id_targets(renderer);
     VN_TRY(vn_device_status(device, err));
 
@@ -121,8 +127,10 @@ vn_status vn_renderer_draw(vn_renderer *renderer, const vn_draw_options *options
     for (size_t view = 1; view < renderer->view_count; view++)
         encode_shadow(renderer, encoder, view);
     vn_cull_batches(renderer, encoder, 0);
-    vn_splat_points(renderer, encoder, 0, outlined ? VN_PASS_ID : VN_PASS_COLOR);
+    vn_splat_points(renderer, encoder, 0, with_ids ? VN_PASS_ID : VN_PASS_COLOR);
     encode_color(renderer, encoder);
+    if (with_ids)
+        vn_encode_ids(renderer, encoder, (vn_rect){0, 0, renderer->targets.width, renderer->targets.height});
     if (outlined)
         encode_outline(renderer, encoder);
     VN_TRY(vn_submit(device, encoder, err));
@@ -136,9 +144,8 @@ bool vn_renderer_is_complete(const vn_renderer *renderer)
     return renderer && renderer->drawn && renderer->complete;
 }
 
-vn_status vn_renderer_read(vn_renderer *renderer, uint8_t *rgba, size_t size, vn_error *err)
+static vn_status read_frame(vn_renderer *renderer, uint8_t *rgba, size_t size, vn_error *err)
 {
-    VN_REQUIRE(renderer && rgba, err);
     vn_device *device = renderer->device;
     const vn_targets *targets = &renderer->targets;
     size_t row = (size_t)targets->width * 4;
@@ -163,6 +170,12 @@ vn_status vn_renderer_read(vn_renderer *renderer, uint8_t *rgba, size_t size, vn
         memcpy(rgba + y * row, bytes + y * readback.row_bytes, row);
     vn_readback_release(device, &readback);
     return status;
+}
+
+vn_status vn_renderer_read(vn_renderer *renderer, uint8_t *rgba, size_t size, vn_error *err)
+{
+    VN_REQUIRE(renderer && rgba, err);
+    return VN_GUARDED(renderer->device, read_frame(renderer, rgba, size, err));
 }
 
 vn_status vn_renderer_visit_labels(const vn_renderer *renderer,

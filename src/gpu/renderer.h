@@ -66,6 +66,8 @@ struct vn_renderer {
     WGPUSampler shadow_sampler;
     vn_gpu_texture no_shadows;
     WGPUBindGroup frame_group, view_group;
+    WGPUBuffer owners; /* for a host's id target */
+    uint64_t owners_key;
     vn_sky_pass sky;
     vn_marks marks;
     vn_targets targets;
@@ -123,7 +125,9 @@ void vn_splat_points(const vn_renderer *renderer, WGPUCommandEncoder encoder, si
                      vn_pass pass);
 void vn_merge_points(const vn_renderer *renderer, WGPURenderPassEncoder encoder, vn_pass pass);
 
-/* renderer.c. The camera's culling and splatting must come first. */
+/* renderer.c. `with_ids` also fills the id target. */
+vn_status vn_draw_frame(vn_renderer *renderer, const vn_draw_options *options, bool with_ids, vn_error *err);
+/* The camera's culling and splatting must come first. */
 void vn_encode_ids(const vn_renderer *renderer, WGPUCommandEncoder encoder, vn_rect rect);
 /* The features that the frame's options give every colour pipeline. */
 uint32_t vn_frame_features(const vn_renderer *renderer);

@@ -55,7 +55,7 @@ vn_status vn_resident_build(vn_device *device, const vn_model_data *model, uint3
                             vn_error *err)
 {
     *out = (vn_resident){
-        .device = device, .model = model, .host = model->host, .ramp_box = vn_empty_box()};
+        .device = device, .model = model, .host = model->host, .serial = ++device->residents, .ramp_box = vn_empty_box()};
     out->objects = vn_buffer_create(device, WGPUBufferUsage_Storage, NULL,
                                     (model->objects.count + 1) * sizeof(uint32_t));
     vn_status status = vn_device_status(device, err);

@@ -48,6 +48,7 @@ typedef struct {
     vn_device *device;
     const vn_model_data *model; /* borrowed; NULL: nothing is held */
     vn_host host;               /* the model's, which may be gone first */
+    uint64_t serial;            /* no other resident of the device has it */
     WGPUBuffer objects;
     VN_ARRAY(vn_mesh_page) mesh_pages;
     VN_ARRAY(vn_cloud_page) cloud_pages;

@@ -159,7 +159,7 @@ vn_status vn_device_witness(vn_device *device,
     if (!vn_new(&device->mem, w, 1))
         return vn_fail_memory(err);
     list_trials(w);
-    vn_status status = run_trials(device, w, err);
+    vn_status status = VN_GUARDED(device, run_trials(device, w, err));
     if (!status) {
         *cancellation = w->readings[0][SUBTRACTED][0];
         *reassociated = w->readings[0][REASSOCIATED][0];

@@ -7,6 +7,13 @@
 
 #include <strings.h>
 
+vn_status vn_remember_file(vn_body_data *body, int kind, const char *path, vn_error *err)
+{
+    vn_free(&body->mem, body->files[kind]);
+    body->files[kind] = path ? vn_copy_text(&body->mem, path) : NULL;
+    return body->files[kind] || !path ? VN_OK : vn_fail_memory(err);
+}
+
 vn_status vn_read_body_map(vn_body_data *body, const char *path, vn_error *err)
 {
     vn_file file = {0};
@@ -20,7 +27,7 @@ vn_status vn_read_body_map(vn_body_data *body, const char *path, vn_error *err)
         vn_body_take_map(body, map);
     else if (path)
         vn_error_prefix(err, "%s", path);
-    return status;
+    return status ? status : vn_remember_file(body, VN_MAP_FILE, path ? path : "", err);
 }
 
 /* The file has no header, so its size must be that of a grid twice as wide as high. */
@@ -62,7 +69,7 @@ vn_status vn_read_body_terrain(vn_body_data *body, const char *path, vn_terrain 
     vn_free(&body->mem, terrain.heights);
     if (status && path)
         vn_error_prefix(err, "%s", path);
-    return status;
+    return status ? status : vn_remember_file(body, VN_ELEVATION_FILE, path, err);
 }
 
 vn_status vn_body_load_map(vn_scene *scene, vn_object handle, const char *path, vn_error *err)

@@ -110,6 +110,12 @@ static vn_status fill_model(vn_model_data *model, const char *path, const vn_loa
     VN_TRY(find_format(path, &found, err));
     VN_TRY(found->stream && (sink || !found->read) ? found->stream(model, options, sink, err)
                                                    : found->read(model, options, err));
+    bool ok = true;
+    model->recipe = (vn_recipe){options->unit, options->flags,
+                                vn_copy_optional(&model->host.mem, options->columns, options->columns ? strlen(options->columns) + 1 : 0, 1, &ok),
+                                vn_copy_optional(&model->host.mem, options->crs, options->crs ? strlen(options->crs) + 1 : 0, 1, &ok)};
+    if (!ok)
+        return vn_fail_memory(err);
     if (options->crs) {
         vn_free(&model->host.mem, model->crs);
         if (!(model->crs = vn_copy_text(&model->host.mem, options->crs)))

@@ -10,6 +10,10 @@
 typedef vn_status vn_reader(vn_model_data *model, const vn_load_options *options, vn_error *err);
 vn_reader vn_read_landxml, vn_read_las, vn_read_gltf, vn_read_obj, vn_read_reference_image;
 
+enum { VN_SCENE_VERSION = 1 };
+/* As a scene file has it. */
+const char *vn_point_color_name(uint32_t point_colors);
+
 /* Copies and checks a caller's options. */
 vn_status vn_read_load_options(const vn_load_options *given, vn_load_options *out, vn_error *err);
 

@@ -7,7 +7,6 @@
 
 #include <strings.h>
 
-#define BUILT_IN_MAP "built-in"
 enum { MOST_BODIES = 10000, DEEPEST_FAMILY = 16 };
 
 typedef struct {
@@ -54,7 +53,7 @@ static vn_status read_orbit(reading *r, const vn_entry *body)
 {
     vn_entry entry, rates;
     VN_TRY(vn_entry_child(body, "orbit", VN_NOT_IN_ARRAY,
-                          "parent a e i node periapsis mean_anomaly period gm epoch pole rates ",
+                          "parent a e i node periapsis mean_anomaly period gm epoch pole rotate rates ",
                           &entry));
     if (!entry.json)
         return VN_OK;
@@ -75,6 +74,7 @@ static vn_status read_orbit(reading *r, const vn_entry *body)
     VN_TRY(vn_entry_numbers(&entry, "pole", pole, 2));
     if (vn_entry_has(&entry, "pole"))
         vn_store_matrix(orbit->plane, vn_product(r->from_equator, vn_equator_of(pole[0], pole[1])));
+    VN_TRY(vn_entry_numbers(&entry, "rotate", orbit->plane, 9));
     return vn_entry_time(&entry, "epoch", &orbit->epoch);
 }
 
@@ -82,7 +82,7 @@ static vn_status read_spin(reading *r, const vn_entry *body)
 {
     vn_entry entry;
     VN_TRY(vn_entry_child(body, "spin", VN_NOT_IN_ARRAY,
-                          "pole pole_rates meridian rate period epoch ", &entry));
+                          "pole pole_rates meridian rate period epoch rotate ", &entry));
     if (!entry.json)
         return VN_OK;
     double period = INFINITY;
@@ -96,6 +96,7 @@ static vn_status read_spin(reading *r, const vn_entry *body)
     VN_TRY(vn_entry_numbers(&entry, "period", &period, 1));
     r->spin.rate = 360 * 86400 / period;
     VN_TRY(vn_entry_numbers(&entry, "rate", &r->spin.rate, 1));
+    VN_TRY(vn_entry_numbers(&entry, "rotate", r->spin.axes, 9));
     return vn_entry_time(&entry, "epoch", &r->spin.epoch);
 }
 
@@ -180,10 +181,12 @@ static vn_status read_surface(const reading *r, const vn_entry *entry, vn_body_d
     char path[PATH_MAX];
     const char *map = "";
     vn_entry child;
+    VN_TRY(read_path(r, entry, "trajectory", path));
+    VN_TRY(vn_remember_file(body, VN_TRAJECTORY_FILE, *path ? path : NULL, entry->err));
     VN_TRY(vn_entry_text(entry, "map", &map));
     VN_TRY(read_path(r, entry, "map", path));
     if (*map)
-        VN_TRY(vn_read_body_map(body, strcmp(map, BUILT_IN_MAP) == 0 ? NULL : path, entry->err));
+        VN_TRY(vn_read_body_map(body, strcmp(map, VN_BUILT_IN) == 0 ? NULL : path, entry->err));
     VN_TRY(vn_entry_child(entry, "terrain", VN_NOT_IN_ARRAY, "elevation left noise seed ", &child));
     vn_terrain terrain = {.struct_size = sizeof terrain};
     double seed = 0;
@@ -212,6 +215,7 @@ static vn_status read_body(reading *r, const vn_entry *entry)
     VN_TRY(read_trajectory(r, entry));
     VN_TRY(vn_model_add_body(r->model, &r->body, entry->err));
     r->model->objects.items[r->model->objects.count - 1].hidden = !visible;
+    VN_TRY(vn_entry_flag(entry, "highlight", &r->model->objects.items[r->model->objects.count - 1].highlighted));
     return read_surface(r, entry, vn_body_of(r->model, r->model->objects.count - 1));
 }
 
@@ -248,7 +252,7 @@ vn_status vn_read_bodies(const vn_entry *root, const vn_sky_file *file, vn_model
         VN_TRY(vn_entry_child(
             root, "bodies", i,
             "name parent position radii color trace orbit trajectory spin star magnitude albedo "
-            "rings ring_color atmosphere map terrain visible ",
+            "rings ring_color atmosphere map terrain visible highlight ",
             &entry));
         vn_status status = read_body(&r, &entry);
         vn_free(&model->host.mem, r.trajectory.states.items);

@@ -1,8 +1,7 @@
 /* The scene file: models, overlays, clipping and a camera. All is read before the scene changes. */
 #include "io/file.h"
 #include "io/scene_reading.h"
-
-enum { FORMAT_VERSION = 1 };
+#include "query/measure.h"
 
 typedef vn_scene_reading reading;
 
@@ -12,7 +11,11 @@ static vn_status read_model_options(const vn_entry *entry, vn_load_options *opti
     bool y_up = false, keep_remote = false;
     vn_pos translate = {0};
     vn_error cause;
-    VN_TRY(vn_entry_text(entry, "unit", &unit));
+    double metres = json_number_value(json_object_get(entry->json, "unit"));
+    if (metres > 0)
+        options->unit = options->unit > 0 ? options->unit : metres;
+    else
+        VN_TRY(vn_entry_text(entry, "unit", &unit));
     VN_TRY(vn_entry_text(entry, "columns", &columns));
     VN_TRY(vn_entry_flag(entry, "y_up", &y_up));
     VN_TRY(vn_entry_flag(entry, "keep_remote", &keep_remote));
@@ -26,24 +29,51 @@ static vn_status read_model_options(const vn_entry *entry, vn_load_options *opti
     return vn_pos_add(&options->translate, &translate, &options->translate, entry->err);
 }
 
-static vn_status hide_objects(const vn_entry *entry, vn_model_data *model)
+static void mark(vn_object_data *object, const char *key)
+{
+    *(strcmp(key, "hide") == 0 ? &object->hidden : &object->highlighted) = true;
+}
+
+/* `key` is "hide" or "highlight", and lists names or indices. */
+static vn_status mark_objects(const vn_entry *entry, const char *key, vn_model_data *model)
 {
     size_t count;
-    VN_TRY(vn_entry_count(entry, "hide", &count));
+    VN_TRY(vn_entry_count(entry, key, &count));
     for (size_t i = 0; i < count; i++) {
-        const char *name =
-            json_string_value(json_array_get(json_object_get(entry->json, "hide"), i));
-        if (!name)
-            return vn_entry_fail(entry, "hide", "names of objects are expected");
-        bool found = false;
-        for (size_t object = 0; object < model->objects.count; object++)
-            if (strcmp(model->objects.items[object].name, name) == 0)
-                found = model->objects.items[object].hidden = true;
+        const json_t *item = json_array_get(json_object_get(entry->json, key), i);
+        const char *name = json_string_value(item);
+        if (!name && !json_is_number(item))
+            return vn_entry_fail(entry, key, "names or indices of objects are expected");
+        double index = json_number_value(item);
+        bool found = !name && index >= 0 && index < (double)model->objects.count;
+        if (found)
+            mark(&model->objects.items[(size_t)index], key);
+        for (size_t object = 0; name && object < model->objects.count; object++) {
+            if (strcmp(model->objects.items[object].name, name) == 0) {
+                mark(&model->objects.items[object], key);
+                found = true;
+            }
+        }
         if (!found)
-            VN_TRY(vn_model_warn(entry->notes, entry->err,
-                                 "%shide: the model has no object '%.200s'", entry->place, name));
+            VN_TRY(vn_model_warn(entry->notes, entry->err, "%s%s[%zu]: the model has no object '%.200s'", entry->place, key, i, name ? name : "of that index"));
     }
     return VN_OK;
+}
+
+static vn_status read_measurement(const reading *r, size_t index, vn_model_data **out)
+{
+    const vn_allocator *mem = &r->scene->host.mem;
+    const json_t *list = json_array_get(json_object_get(r->root.json, "measurements"), index);
+    vn_pos *points;
+    vn_status status = vn_new(mem, points, json_array_size(list)) ? VN_OK : vn_fail_memory(r->root.err);
+    for (size_t i = 0; !status && i < json_array_size(list); i++) {
+        status = vn_entry_position_in(&r->root, "measurements", json_array_get(list, i), &points[i]);
+        status = status ? status : vn_pos_add(&points[i], &r->options->translate, &points[i], r->root.err);
+    }
+    if (!status)
+        status = vn_measurement_model(&r->scene->host, points, json_array_size(list), out, r->root.err);
+    vn_free(mem, points);
+    return status;
 }
 
 static vn_status read_model(const reading *r, const vn_entry *entry, vn_model_data **out)
@@ -70,15 +100,17 @@ static vn_status read_model(const reading *r, const vn_entry *entry, vn_model_da
             return vn_fail_memory(entry->err);
     }
     VN_TRY(vn_read_mount(r, entry, model));
-    return hide_objects(entry, model);
+    VN_TRY(mark_objects(entry, "hide", model));
+    return mark_objects(entry, "highlight", model);
 }
 
 static vn_status read_models(reading *r)
 {
-    size_t models, overlays;
+    size_t models, overlays, measurements;
     VN_TRY(vn_entry_count(&r->root, "models", &models));
     VN_TRY(vn_entry_count(&r->root, "overlays", &overlays));
-    for (size_t i = 0; i < models + overlays; i++) {
+    VN_TRY(vn_entry_count(&r->root, "measurements", &measurements));
+    for (size_t i = 0; i < models + overlays + measurements; i++) {
         if (!vn_push(&r->scene->host.mem, &r->models, NULL))
             return vn_fail_memory(r->root.err);
         vn_model_data **model = &r->models.items[i];
@@ -86,9 +118,11 @@ static vn_status read_models(reading *r)
         if (i < models) {
             VN_TRY(vn_entry_child(&r->root, "models", i,
                                   "path name translate rotate unit columns y_up keep_remote "
-                                  "visible hide crs site frame ",
+                                  "visible hide highlight crs site frame ",
                                   &entry));
             VN_TRY(read_model(r, &entry, model));
+        } else if (i >= models + overlays) {
+            VN_TRY(read_measurement(r, i - models - overlays, model));
         } else {
             VN_TRY(vn_entry_child(&r->root, "overlays", i - models, VN_OVERLAY_KEYS, &entry));
             *model = vn_model_new(&r->scene->host);
@@ -150,7 +184,7 @@ static vn_status read_lens(const vn_entry *camera, const char *key, double limit
 static vn_status read_camera(reading *r, vn_load_result *result)
 {
     vn_entry camera;
-    VN_TRY(vn_entry_child(&r->root, "camera", VN_NOT_IN_ARRAY, "eye target up fov ortho near ",
+    VN_TRY(vn_entry_child(&r->root, "camera", VN_NOT_IN_ARRAY, "eye target up fov ortho near size ",
                           &camera));
     result->has_eye = vn_entry_has(&camera, "eye");
     result->has_target = vn_entry_has(&camera, "target");
@@ -163,6 +197,9 @@ static vn_status read_camera(reading *r, vn_load_result *result)
     VN_TRY(read_lens(&camera, "ortho", INFINITY, &r->ortho_height));
     if (r->fov > 0 && r->ortho_height > 0)
         return vn_entry_fail(&camera, "ortho", "give either fov or ortho");
+    VN_TRY(vn_entry_numbers(&camera, "size", r->size, 2));
+    if (vn_entry_has(&camera, "size") && !(vn_min(r->size[0], r->size[1]) >= 1 && vn_max(r->size[0], r->size[1]) <= 1e9))
+        return vn_entry_fail(&camera, "size", "a width and a height in pixels are expected");
     return read_lens(&camera, "near", INFINITY, &r->near_distance);
 }
 
@@ -180,14 +217,15 @@ static vn_status read_document(reading *r, vn_load_result *result, vn_error *err
                        problem.column, problem.text);
     double version = 0;
     VN_TRY(vn_entry_numbers(&r->root, "vernier", &version, 1));
-    if (version != FORMAT_VERSION)
+    if (version != VN_SCENE_VERSION)
         return version == 0
                    ? vn_fail(err, VN_BAD_FILE, "this is not a scene file: it lacks \"vernier\": %d",
-                             FORMAT_VERSION)
+                             VN_SCENE_VERSION)
                    : vn_fail(err, VN_UNSUPPORTED, "scene file version %g is not read; %d is",
-                             version, FORMAT_VERSION);
+                             version, VN_SCENE_VERSION);
     VN_TRY(vn_entry_check(&r->root, "vernier models overlays sections crop camera bodies labels "
-                                    "solar_system stars axes epoch time frame flight "));
+                                    "solar_system stars axes epoch time frame flight origin style measurements "));
+    VN_TRY(vn_read_style(&r->root, &r->style));
     VN_TRY(vn_read_sky(r));
     result->has_time = r->has_time;
     VN_TRY(read_camera(r, result));
@@ -203,6 +241,9 @@ static vn_status apply(reading *r, vn_error *err)
     r->models.count = 0;
     VN_TRY(vn_scene_adopt(scene, r->models.items, count, &r->root.notes->warnings, err));
     vn_scene_set_clipping(scene, &r->clipping);
+    scene->style = r->style;
+    if (r->size[0] > 0)
+        vn_camera_set_viewport(scene->camera, (uint32_t)r->size[0], (uint32_t)r->size[1]);
     if (r->fov > 0)
         vn_camera_set_perspective(scene->camera, r->fov);
     if (r->ortho_height > 0)
@@ -216,7 +257,7 @@ vn_status vn_load_scene_file(vn_scene *scene, const char *path, const vn_load_op
                              vn_load_result *result, vn_error *err)
 {
     reading r = {scene, path, options, .root = {.notes = vn_model_new(&scene->host), .err = err},
-                 .clipping = scene->clipping};
+                 .clipping = scene->clipping, .style = scene->style};
     if (r.root.notes)
         r.root.notes->path = vn_copy_text(&scene->host.mem, path);
     vn_status status =

@@ -44,6 +44,6 @@ vn_status vn_entry_rotation(const vn_entry *entry, const char *key, vn_mat3 *rot
 
 /* scene_overlays.c: an overlay as a model of its own. `moved` is added to its positions. */
 vn_status vn_read_overlay(const vn_entry *entry, const vn_pos *moved, vn_model_data *model);
-#define VN_OVERLAY_KEYS "label position symbol line box color size opacity on_top "
+#define VN_OVERLAY_KEYS "label position symbol line box color size opacity on_top anchor "
 
 #endif

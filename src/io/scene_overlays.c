@@ -91,6 +91,11 @@ vn_status vn_read_overlay(const vn_entry *entry, const vn_pos *moved, vn_model_d
     VN_TRY(vn_entry_numbers(entry, "size", &size, 1));
     VN_TRY(vn_model_add_object(model, "overlay", &object, entry->err));
     VN_TRY((shaped ? read_shape : read_label)(entry, model, rgb, size));
+    size_t length = json_dumpb(entry->json, NULL, 0, JSON_COMPACT);
+    if (!vn_new(&model->host.mem, model->recipe.overlay, length + 1))
+        return vn_fail_memory(entry->err);
+    json_dumpb(entry->json, model->recipe.overlay, length, JSON_COMPACT);
+    VN_TRY(vn_entry_position(entry, "anchor", &model->position));
     VN_TRY(vn_pos_add(&model->position, moved, &model->position, entry->err));
     return vn_within(vn_pos_metres(&model->position), VN_PLACEMENT_LIMIT)
                ? VN_OK

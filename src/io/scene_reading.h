@@ -12,15 +12,20 @@ typedef struct {
     vn_entry root;
     VN_ARRAY(vn_model_data *) models;
     vn_clipping clipping;
-    double fov, ortho_height, near_distance;
+    double fov, ortho_height, near_distance, size[2];
+    vn_style style;
 
     vn_model_data *bodies, *stars; /* until they join `models` */
     vn_sky_file sky;
+    vn_pos origin; /* of the inertial frame */
     vn_time time;
     bool has_time, labels;
     char *frame;
     VN_ARRAY(vn_key) flight; /* it borrows its names from the JSON */
 } vn_scene_reading;
+
+/* scene_style.c */
+vn_status vn_read_style(const vn_entry *root, vn_style *style);
 
 /* scene_sky.c. Bodies are read first, so that models can be put on them. */
 vn_status vn_read_sky(vn_scene_reading *r);

@@ -47,6 +47,8 @@ static vn_status read_settings(vn_scene_reading *r)
     VN_TRY(vn_entry_time(root, "epoch", &r->sky.epoch));
     r->time = r->sky.epoch;
     VN_TRY(vn_entry_time(root, "time", &r->time));
+    VN_TRY(vn_entry_position(root, "origin", &r->origin));
+    VN_TRY(vn_pos_add(&r->origin, &r->options->translate, &r->origin, root->err));
     VN_TRY(vn_entry_text(root, "axes", &axes));
     if (axes && strcmp(axes, "ecliptic") != 0 && strcmp(axes, "equatorial") != 0)
         return vn_entry_fail(root, "axes", "ecliptic or equatorial is expected");
@@ -70,7 +72,7 @@ static vn_status read_bodies(vn_scene_reading *r)
         !(model->path = vn_copy_text(&host->mem, r->path)))
         return vn_fail_memory(r->root.err);
     model->format = "bodies";
-    model->position = r->options->translate;
+    model->position = r->origin;
     return vn_read_bodies(&r->root, &r->sky, model);
 }
 
@@ -84,10 +86,10 @@ vn_status vn_read_sky(vn_scene_reading *r)
     VN_TRY(vn_entry_text(&r->root, "stars", &stars));
     VN_TRY(vn_path_beside(r->path, stars ? stars : "", path, r->root.err));
     if (stars || r->sky.built_in) {
-        VN_TRY(vn_read_star_model(&r->scene->host, stars ? path : NULL,
+        VN_TRY(vn_read_star_model(&r->scene->host, stars && strcmp(stars, VN_BUILT_IN) != 0 ? path : NULL,
                                   r->sky.ecliptic ? vn_equator_to_ecliptic() : vn_identity(),
                                   &r->stars, r->root.err));
-        r->stars->position = r->options->translate;
+        r->stars->position = r->origin;
     }
     VN_TRY(vn_entry_count(&r->root, "flight", &keys));
     for (size_t i = 0; i < keys; i++) {

@@ -21,7 +21,11 @@ vn_status vn_read_stars(vn_model_data *model, char *text, vn_mat3 from_equator, 
 vn_status vn_read_star_model(const vn_host *host, const char *path, vn_mat3 from_equator,
                              vn_model_data **out, vn_error *err);
 
-/* globe_maps.c. A NULL path is the built-in map of Earth. */
+#define VN_BUILT_IN "built-in" /* in a scene file, in place of a path */
+
+/* globe_maps.c */
+vn_status vn_remember_file(vn_body_data *body, int kind, const char *path, vn_error *err);
+/* A NULL path is the built-in map of Earth. */
 vn_status vn_read_body_map(vn_body_data *body, const char *path, vn_error *err);
 /* `terrain` lacks its grid. A NULL path leaves it so. */
 vn_status vn_read_body_terrain(vn_body_data *body, const char *path, vn_terrain terrain,

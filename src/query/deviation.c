@@ -219,6 +219,36 @@ vn_status vn_deviation_add_points(vn_deviation *deviation, const vn_pos *origin,
                                          deviations, objects, err);
 }
 
+static vn_status add_cloud(vn_deviation *d, const vn_model_data *model, const vn_part *part, vn_vec3 *points, vn_error *err)
+{
+    const vn_shape *shape = vn_part_shape(model, part);
+    for (size_t i = 0, count = 0; shape->primitive == VN_POINTS && i < shape->count; i++) {
+        if (shape->withheld && shape->withheld[i])
+            d->left_out++;
+        else
+            points[count++] = vn_transform(&part->transform, vn_shape_vertex(shape, i));
+        if (count == ROUND_POINTS || i + 1 == shape->count) {
+            VN_TRY(vn_deviation_add_model_points(d, model, points, count, NULL, NULL, err));
+            count = 0;
+        }
+    }
+    return VN_OK;
+}
+
+vn_status vn_deviation_add_model(vn_deviation *deviation, vn_model handle, vn_error *err)
+{
+    VN_REQUIRE(deviation, err);
+    vn_model_data *owner;
+    vn_vec3 *points;
+    VN_TRY(vn_scene_find_model(deviation->scene, handle, &owner, err));
+    const vn_model_data *model = vn_source_of(owner);
+    vn_status status = vn_new(&model->host.mem, points, ROUND_POINTS) ? VN_OK : vn_fail_memory(err);
+    for (size_t i = 0; !status && i < model->parts.count; i++)
+        status = add_cloud(deviation, model, &model->parts.items[i], points, err);
+    vn_free(&model->host.mem, points);
+    return status;
+}
+
 size_t vn_deviation_object_count(const vn_deviation *deviation)
 {
     return deviation ? deviation->surface.objects.count : 0;

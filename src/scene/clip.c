@@ -19,7 +19,8 @@ vn_status vn_clipping_set_sections(vn_clipping *clipping, const vn_section *sect
                            i + 1);
     for (size_t i = 0; i < count; i++) {
         clipping->sections[i] = sections[i];
-        vn_store(clipping->sections[i].normal, vn_unit(vn_load(sections[i].normal)));
+        vn_vec3 normal = vn_load(sections[i].normal); /* one that we gave out comes back as it was */
+        vn_store(clipping->sections[i].normal, fabs(vn_length(normal) - 1) < 1e-15 ? normal : vn_unit(normal));
     }
     clipping->section_count = count;
     return VN_OK;
@@ -42,6 +43,7 @@ vn_status vn_clipping_set_crop(vn_clipping *clipping, const vn_crop *crop, vn_er
     }
     memcpy(clipping->crop_faces, faces, sizeof faces);
     clipping->crop_face_count = VN_COUNT(faces);
+    clipping->crop = *crop;
     return VN_OK;
 }
 
@@ -64,6 +66,22 @@ vn_status vn_scene_set_crop(vn_scene *scene, const vn_crop *crop, vn_error *err)
         VN_TRY(vn_clipping_set_crop(&clipping, crop, err));
     vn_scene_set_clipping(scene, &clipping);
     return VN_OK;
+}
+
+size_t vn_scene_get_sections(const vn_scene *scene, vn_section sections[VN_MAX_SECTIONS])
+{
+    if (!scene || !sections)
+        return 0;
+    memcpy(sections, scene->clipping.sections, sizeof scene->clipping.sections);
+    return scene->clipping.section_count;
+}
+
+bool vn_scene_get_crop(const vn_scene *scene, vn_crop *crop)
+{
+    if (!scene || !crop)
+        return false;
+    *crop = scene->clipping.crop;
+    return scene->clipping.crop_face_count > 0;
 }
 
 vn_planes vn_scene_planes(const vn_scene *scene, const vn_pos *origin, vn_mat3 rotation)

@@ -25,6 +25,7 @@ void vn_model_free(vn_model_data *model)
     for (size_t i = 0; i < model->objects.count; i++) {
         vn_free(&mem, model->objects.items[i].name);
         vn_alignment_free(&mem, model->objects.items[i].alignment);
+        vn_free(&mem, model->objects.items[i].properties);
         vn_disown(model->objects.items[i].body);
     }
     vn_disown(model->cache);
@@ -37,7 +38,7 @@ void vn_model_free(vn_model_data *model)
     vn_free_texts(&mem, model->warnings.items, model->warnings.count);
     const void *blocks[] = {model->name,          model->path,         model->crs,
                             model->objects.items, model->shapes.items, model->parts.items,
-                            model->images.items,  model->measured,     model};
+                            model->images.items,  model->measured, model->recipe.columns, model->recipe.crs, model->recipe.overlay, model};
     for (size_t i = 0; i < VN_COUNT(blocks); i++)
         vn_free(&mem, blocks[i]);
 }

@@ -35,6 +35,7 @@ typedef struct {
     uint32_t element_count; /* where the next shape's elements start */
     bool hidden, highlighted;
     vn_alignment *alignment; /* owned; NULL for any other object */
+    char *properties;        /* names and values in turn, each with its NUL, up to an empty name */
     vn_owned *body;          /* likewise */
 } vn_object_data;
 
@@ -61,9 +62,20 @@ typedef struct {
     char *frame;       /* NULL: it is not mounted */
     vn_pose pose;      /* of its own frame, in that one */
     vn_pose placement; /* in its own frame */
+    bool by_latitude;  /* a site that was given as `place` and `origin` */
+    vn_vec3 place;     /* latitude, longitude and height */
+    vn_pos origin;
     vn_pad pad;        /* a radius of 0: none */
     uint64_t revision;
 } vn_mount;
+
+/* How the model was loaded, to save a scene by. */
+typedef struct {
+    double unit;
+    uint64_t flags;
+    char *columns, *crs;
+    char *overlay; /* the JSON of a scene file's overlay */
+} vn_recipe;
 
 typedef struct vn_model_data {
     vn_host host;
@@ -76,6 +88,7 @@ typedef struct vn_model_data {
     vn_pos position;
     vn_mat3 rotation;
     bool hidden, overlay, has_bodies;
+    vn_recipe recipe;
     vn_mount mount;
     /* If the geometry is a reprojected copy: the same parts and shapes as they came, with their
        placement. It has no objects. */

@@ -16,6 +16,8 @@ vn_status vn_scene_create(const vn_scene_options *options, vn_scene **out, vn_er
         return vn_fail_memory(err);
     scene->host = (vn_host){
         given.allocator, vn_worker_count((unsigned)vn_min((double)given.threads, VN_MAX_WORKERS))};
+    scene->log = given.log;
+    scene->log_user = given.log_user;
     vn_status status = vn_camera_create(&given.allocator, &scene->camera, err);
     if (status)
         vn_scene_destroy(scene);
@@ -62,7 +64,11 @@ const char *vn_scene_warning(const vn_scene *scene, size_t index)
 vn_status vn_scene_add_warning(vn_scene *scene, const char *text, vn_error *err)
 {
     VN_REQUIRE(scene && text, err);
-    return vn_push_text(&scene->host.mem, &scene->warnings, text) ? VN_OK : vn_fail_memory(err);
+    if (!vn_push_text(&scene->host.mem, &scene->warnings, text))
+        return vn_fail_memory(err);
+    if (scene->log)
+        scene->log(scene->log_user, text);
+    return VN_OK;
 }
 
 vn_status vn_scene_warn(vn_scene *scene, vn_error *err, const char *format, ...)
@@ -84,7 +90,7 @@ static const vn_model_data *first_with_crs(vn_model_data *const *models, size_t 
 }
 
 /* All that can fail, so that adopting itself cannot. */
-static vn_status make_room(vn_scene *scene, vn_model_data **models, size_t count, size_t warnings,
+vn_status vn_scene_make_room(vn_scene *scene, vn_model_data **models, size_t count, size_t warnings,
                            vn_error *err)
 {
     const vn_model_data *first = first_with_crs(scene->models.items, scene->models.count);
@@ -114,34 +120,40 @@ static vn_status make_room(vn_scene *scene, vn_model_data **models, size_t count
 
 static void take_warnings(vn_scene *scene, vn_text_array *warnings)
 {
-    for (size_t i = 0; i < warnings->count; i++)
+    for (size_t i = 0; i < warnings->count; i++) {
         scene->warnings.items[scene->warnings.count++] = warnings->items[i];
+        if (scene->log)
+            scene->log(scene->log_user, warnings->items[i]);
+    }
     warnings->count = 0;
+}
+
+void vn_scene_take(vn_scene *scene, vn_model_data **models, size_t count, vn_text_array *more_warnings)
+{
+    if (more_warnings)
+        take_warnings(scene, more_warnings);
+    for (size_t i = 0; i < count; i++) {
+        vn_model_data *model = models[i];
+        model->id = ++scene->last_model_id;
+        model->host = scene->host;
+        scene->models.items[scene->models.count++] = model;
+        for (size_t object = 0; object < model->objects.count; object++) {
+            model->objects.items[object].id = ++scene->last_object_id;
+            scene->owners.items[scene->owners.count++] = (vn_owner){scene->last_object_id, model->id};
+        }
+        take_warnings(scene, &model->warnings);
+        vn_camera_invalidate(scene->camera);
+    }
 }
 
 vn_status vn_scene_adopt(vn_scene *scene, vn_model_data **models, size_t count,
                          vn_text_array *more_warnings, vn_error *err)
 {
-    vn_status status =
-        make_room(scene, models, count, more_warnings ? more_warnings->count : 0, err);
-    if (!status && more_warnings)
-        take_warnings(scene, more_warnings);
-    for (size_t i = 0; i < count; i++) {
-        vn_model_data *model = models[i];
-        if (status) {
-            vn_model_free(model);
-            continue;
-        }
-        model->id = ++scene->last_model_id;
-        scene->models.items[scene->models.count++] = model;
-        for (size_t object = 0; object < model->objects.count; object++) {
-            model->objects.items[object].id = ++scene->last_object_id;
-            scene->owners.items[scene->owners.count++] =
-                (vn_owner){scene->last_object_id, model->id};
-        }
-        take_warnings(scene, &model->warnings);
-        vn_camera_invalidate(scene->camera);
-    }
+    vn_status status = vn_scene_make_room(scene, models, count, more_warnings ? more_warnings->count : 0, err);
+    if (!status)
+        vn_scene_take(scene, models, count, more_warnings);
+    for (size_t i = 0; status && i < count; i++)
+        vn_model_free(models[i]);
     return status;
 }
 
@@ -277,6 +289,7 @@ vn_status vn_object_remove(vn_scene *scene, vn_object object, vn_error *err)
     vn_object_data *removed = &model->objects.items[index];
     vn_free(&scene->host.mem, removed->name);
     vn_alignment_free(&scene->host.mem, removed->alignment);
+    vn_free(&scene->host.mem, removed->properties);
     vn_disown(removed->body);
     memmove(removed, removed + 1, (--model->objects.count - index) * sizeof *removed);
     forget_owners(scene, (vn_model){0}, object);

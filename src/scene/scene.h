@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     vn_section sections[VN_MAX_SECTIONS], crop_faces[6]; /* with unit normals */
     size_t section_count, crop_face_count;
+    vn_crop crop;
 } vn_clipping;
 
 struct vn_scene {
@@ -25,6 +26,9 @@ struct vn_scene {
     vn_clipping clipping;
     uint64_t clip_revision;
     vn_owned *sky;
+    vn_style style;
+    void (*log)(void *user, const char *warning);
+    void *log_user;
 };
 
 /* Gives the models ids and their warnings to the scene: all of them, or none. It takes the models
@@ -32,6 +36,9 @@ struct vn_scene {
 VN_SHARED vn_status vn_scene_adopt(vn_scene *scene, vn_model_data **models, size_t count,
                                    vn_text_array *more_warnings, vn_error *err);
 
+/* Its two steps. Only the first can fail. */
+vn_status vn_scene_make_room(vn_scene *scene, vn_model_data **models, size_t count, size_t warnings, vn_error *err);
+void vn_scene_take(vn_scene *scene, vn_model_data **models, size_t count, vn_text_array *more_warnings);
 /* Adopts one model if `status`, that of building it, is VN_OK, and frees it otherwise. `out` may be
    NULL. */
 VN_SHARED vn_status vn_scene_adopt_built(vn_scene *scene, vn_model_data *model, vn_status status,

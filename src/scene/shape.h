@@ -92,7 +92,7 @@ static inline vn_box vn_primitive_box(const vn_shape *shape, size_t primitive)
 
 VN_SHARED void vn_shape_free(const vn_allocator *mem, vn_shape *shape);
 /* NULL stays NULL; a failure clears `ok`. */
-void *vn_copy_optional(const vn_allocator *mem, const void *source, size_t count, size_t size,
+VN_SHARED void *vn_copy_optional(const vn_allocator *mem, const void *source, size_t count, size_t size,
                        bool *ok);
 /* The copy has positions, even of points on a grid. Free it on failure too. */
 bool vn_shape_copy(const vn_allocator *mem, const vn_shape *shape, vn_shape *out);

@@ -129,6 +129,14 @@ vn_status vn_model_get_info(const vn_scene *scene, vn_model handle, vn_model_inf
                           .visible = !model->hidden,
                           .overlay = model->overlay};
     vn_store_matrix(info.placement.rotation, model->rotation);
+    vn_box box = vn_box_transform(&(vn_affine){model->rotation}, model->bounds);
+    info.low = info.high = model->position;
+    if (model->parts.count) {
+        VN_TRY(vn_pos_offset(&info.low, box.min.at, err));
+        VN_TRY(vn_pos_offset(&info.high, box.max.at, err));
+    }
+    for (size_t i = 0; !info.has_points && i < model->shapes.count; i++)
+        info.has_points = model->shapes.items[i].primitive == VN_POINTS;
     return vn_sized_write(out, &info, sizeof info, err);
 }
 
@@ -174,4 +182,30 @@ vn_status vn_model_get_extents(const vn_scene *scene, vn_model handle, vn_model_
         }
     }
     return vn_sized_write(out, &extents, sizeof extents, err);
+}
+
+const char *vn_object_property(const vn_scene *scene, vn_object object, size_t index, const char **value)
+{
+    vn_model_data *model;
+    uint32_t place;
+    if (!value || vn_scene_find_object(scene, object, &model, &place, NULL))
+        return NULL;
+    for (const char *name = model->objects.items[place].properties; name && *name; name = *value + strlen(*value) + 1) {
+        *value = name + strlen(name) + 1;
+        if (index-- == 0)
+            return name;
+    }
+    return NULL;
+}
+
+vn_status vn_scene_get_style(const vn_scene *scene, vn_style *out, vn_error *err)
+{
+    VN_REQUIRE(scene, err);
+    return vn_sized_write(out, &scene->style, sizeof scene->style, err);
+}
+
+vn_status vn_scene_set_style(vn_scene *scene, const vn_style *style, vn_error *err)
+{
+    VN_REQUIRE(scene, err);
+    return vn_sized_read(&scene->style, sizeof scene->style, style, err);
 }

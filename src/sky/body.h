@@ -6,6 +6,8 @@
 #include "sky/orbit.h"
 #include "sky/relief.h"
 
+enum { VN_MAP_FILE, VN_ELEVATION_FILE, VN_TRAJECTORY_FILE, VN_BODY_FILES };
+
 typedef struct vn_body_data {
     vn_owned owned;
     vn_allocator mem;
@@ -15,6 +17,7 @@ typedef struct vn_body_data {
     double radius; /* the largest */
     vn_image_data map;
     uint64_t map_revision;
+    char *files[VN_BODY_FILES]; /* to save a scene by; "" is the built-in one */
     vn_relief relief;
     struct vn_ground *ground; /* NULL until terrain is needed */
     struct vn_trace *trace;

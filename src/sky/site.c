@@ -198,8 +198,15 @@ vn_status vn_model_stand_at(vn_model_data *model, const vn_site *site, vn_vec3 r
                            east,
                            vn_cross(up, east),
                            site->height};
-    return vn_model_stand(model, site->body, radii, &(vn_warp){drop_to_ground, &plane},
-                          plane.origin, err);
+    if (!vn_within(plane.origin, VN_WORLD_LIMIT))
+        return vn_fail(err, VN_OUT_OF_RANGE, "a site's own coordinates must be within 1e9 m");
+    vn_pos origin = vn_pos_of(plane.origin);
+    plane.origin = vn_pos_metres(&origin);
+    VN_TRY(vn_model_stand(model, site->body, radii, &(vn_warp){drop_to_ground, &plane}, plane.origin, err));
+    model->mount.by_latitude = true;
+    model->mount.place = vn_vec(site->latitude, site->longitude, site->height);
+    model->mount.origin = origin;
+    return VN_OK;
 }
 
 vn_status vn_model_set_site(vn_scene *scene, vn_model handle, const vn_site *options, vn_error *err)

@@ -204,7 +204,11 @@ void vn_camera_invalidate(vn_camera *camera)
 vn_status vn_camera_get_settings(const vn_camera *camera, vn_camera_settings *out, vn_error *err)
 {
     VN_REQUIRE(camera, err);
-    return vn_sized_write(out, &camera->authored, sizeof camera->authored, err);
+    vn_camera_settings settings = camera->authored;
+    settings.up_given = camera->up_given;
+    settings.exact_target = camera->eye;
+    vn_pos_offset(&settings.exact_target, camera->to_target.at, NULL);
+    return vn_sized_write(out, &settings, sizeof settings, err);
 }
 
 vn_status vn_camera_frame(const vn_camera *camera, vn_eye_frame *out, vn_error *err)

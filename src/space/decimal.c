@@ -157,25 +157,35 @@ vn_status vn_pos_parse(const char *text, vn_pos *out, vn_error *err)
     return VN_OK;
 }
 
-const char *vn_fixed_format(vn_fixed value, char text[VN_FIXED_TEXT_SIZE])
+static const char *format(vn_fixed value, int decimals, char text[VN_FIXED_TEXT_SIZE])
 {
-    const uint64_t billion = 1000000000;
+    const uint64_t billion = 1000000000, scale = decimals == 9 ? billion : 10 * billion;
     vn_i128 steps = vn_steps(value);
     vn_u128 magnitude = steps < 0 ? -(vn_u128)steps : (vn_u128)steps;
-    uint64_t nanometres = ((uint32_t)magnitude * billion + ((uint64_t)1 << 31)) >> 32;
-    vn_u128 metres = (magnitude >> 32) + nanometres / billion;
-    nanometres %= billion;
+    uint64_t fraction = (uint64_t)(((vn_u128)(uint32_t)magnitude * scale + ((uint64_t)1 << 31)) >> 32);
+    vn_u128 metres = (magnitude >> 32) + fraction / scale;
+    fraction %= scale;
 
     uint64_t upper = (uint64_t)(metres / billion / billion);
     uint64_t lower = (uint64_t)(metres % ((vn_u128)billion * billion));
     /* A precision of 0 prints nothing for 0. */
-    int length = snprintf(text, VN_FIXED_TEXT_SIZE, "%s%.0" PRIu64 "%.*" PRIu64 ".%09" PRIu64,
-                          steps < 0 && (metres || nanometres) ? "-" : "", upper, upper ? 18 : 1,
-                          lower, nanometres);
+    int length = snprintf(text, VN_FIXED_TEXT_SIZE, "%s%.0" PRIu64 "%.*" PRIu64 ".%0*" PRIu64,
+                          steps < 0 && (metres || fraction) ? "-" : "", upper, upper ? 18 : 1,
+                          lower, decimals, fraction);
     while (text[length - 1] == '0')
         length--;
     text[length - (text[length - 1] == '.')] = '\0';
     return text;
+}
+
+const char *vn_fixed_format(vn_fixed value, char text[VN_FIXED_TEXT_SIZE])
+{
+    return format(value, 9, text);
+}
+
+const char *vn_fixed_format_exact(vn_fixed value, char text[VN_FIXED_TEXT_SIZE])
+{
+    return format(value, 10, text);
 }
 
 vn_fixed vn_fixed_as_written(double metres)

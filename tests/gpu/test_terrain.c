@@ -3,7 +3,7 @@
 #include "support/gpu.h"
 
 #define RADIUS 2864e3
-#define BUDGET (20U << 20)
+#define BUDGET (7U << 20)
 static shot taken;
 static vn_pos centre;
 

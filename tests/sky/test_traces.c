@@ -126,7 +126,7 @@ TEST(a_creeping_camera_reuses_a_trace_but_never_a_stale_one)
         const vn_trace *trace = trace_of(moon);
         vn_eye_frame now = current_frame();
         /* The nearest point of the orbit moves the most. */
-        vn_vec3 shown, truth;
+        vn_vec3 shown = {0}, truth = {0};
         probe = place("0,-3e6,0");
         assert_true(vn_eye_frame_project(&trace->frame, &probe, shown.at) &&
                     vn_eye_frame_project(&now, &probe, truth.at));

@@ -1,0 +1,45 @@
+// A finished frame, copied into a host's own targets.
+
+// Where a run of drawn things of one object starts. Runs are sorted by their first two words.
+struct Owner {
+    drawable: u32,
+    serial: u32,
+    id: u32,
+}
+
+@group(0) @binding(0) var colors: texture_2d<f32>;
+@group(0) @binding(1) var ids: texture_2d<u32>;
+@group(0) @binding(2) var<storage> owners: array<Owner>;
+
+override UNLIT: bool = false; // the target does not encode sRGB by itself
+
+@fragment
+fn fragment_color(@builtin(position) at: vec4f) -> @location(0) vec4f {
+    let color = textureLoad(colors, vec2u(at.xy), 0);
+    let encoded = select(1.055 * pow(color.rgb, vec3f(1.0 / 2.4)) - 0.055, color.rgb * 12.92, color.rgb <= vec3f(0.0031308));
+    return vec4f(select(color.rgb, encoded, UNLIT), color.a);
+}
+
+@fragment
+fn fragment_shadow(@builtin(position) at: vec4f) -> @builtin(frag_depth) f32 {
+    return bitcast<f32>(textureLoad(ids, vec2u(at.xy), 0).w);
+}
+
+@fragment
+fn fragment_id(@builtin(position) at: vec4f) -> @location(0) u32 {
+    let texel = textureLoad(ids, vec2u(at.xy), 0);
+    let drawable = texel.x & 0x7fffffffu;
+    if drawable == 0u || drawable == (1u << 29u) { // nothing, or a body
+        return texel.y;
+    }
+    var first = 0u;
+    var past = arrayLength(&owners);
+    while past - first > 1u {
+        let middle = (first + past) / 2u;
+        let owner = owners[middle];
+        let before = owner.drawable < drawable || (owner.drawable == drawable && owner.serial <= texel.y);
+        first = select(first, middle, before);
+        past = select(middle, past, before);
+    }
+    return owners[first].id;
+}
