@@ -4,7 +4,8 @@ include(GNUInstallDirs)
 
 option(VERNIER_SPACE_ONLY "Build vernier::space alone, which needs only libm" OFF)
 option(VERNIER_GEO "Build the module that holds PROJ" ON)
-option(VERNIER_TESTS "Build the tests, the demo's generator and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(VERNIER_VIEWER "Build the window, which needs SDL3, Dear ImGui and C++" ${PROJECT_IS_TOP_LEVEL})
+option(VERNIER_TESTS "Build the tests, examples, benchmarks and the demo's generator" ${PROJECT_IS_TOP_LEVEL})
 option(VERNIER_WERROR "Treat warnings as errors" OFF)
 option(VERNIER_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
@@ -26,7 +27,8 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 add_compile_definitions(_GNU_SOURCE)
 # Exactness depends on every operation rounding as it is written, so nothing may be fused.
 add_compile_options(-ffp-contract=off -fno-math-errno -fno-semantic-interposition
-    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion
+    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
     -Wformat=2 -Wvla -Wundef -Wno-unused-parameter -Wno-missing-field-initializers
     -Wno-missing-braces $<$<C_COMPILER_ID:GNU>:-Wno-format-truncation>
     $<$<BOOL:${VERNIER_WERROR}>:-Werror>)
@@ -50,14 +52,16 @@ function(vernier_library name)
     file(GLOB sources CONFIGURE_DEPENDS ${patterns})
     add_library(vernier_${name} SHARED ${sources})
     add_library(vernier::${name} ALIAS vernier_${name})
-    set_target_properties(vernier_${name} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
-    target_include_directories(vernier_${name} PUBLIC "${PROJECT_SOURCE_DIR}/include")
+    set_target_properties(vernier_${name} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0 EXPORT_NAME ${name})
+    target_include_directories(vernier_${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+    target_link_options(vernier_${name} PRIVATE "LINKER:--version-script=${PROJECT_SOURCE_DIR}/packaging/exports.map")
     target_link_libraries(vernier_${name} PRIVATE vernier_base PUBLIC m)
-    install(TARGETS vernier_${name})
+    install(TARGETS vernier_${name} EXPORT vernier INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 endfunction()
 
 vernier_library(space space)
-install(DIRECTORY include/vernier TYPE INCLUDE)
+include(cmake/package.cmake)
+vernier_pkg_config(space "Exact positions, time, frames and the camera" "")
 if(VERNIER_SPACE_ONLY)
     return()
 endif()
@@ -95,11 +99,32 @@ vernier_embed(vernier_render embedded "${VERNIER_FONT}" ${shaders})
 target_link_libraries(vernier_render PUBLIC vernier::core
     PRIVATE Threads::Threads dependency::wgpu dependency::freetype)
 
+vernier_pkg_config(core "Scenes, the sky and exact measurements" vernier-space)
+vernier_pkg_config(io "Readers and writers of survey, mesh and scene files" vernier-core)
+vernier_pkg_config(render "Drawing and picking on WebGPU" vernier-core)
+
+# The command and the viewer are the same program but for `view`.
 file(GLOB sources CONFIGURE_DEPENDS app/cli/*.c)
-add_executable(vernier ${sources})
-target_link_libraries(vernier PRIVATE vernier::io vernier::render dependency::jansson
+list(FILTER sources EXCLUDE REGEX launch_viewer)
+add_library(vernier_commands OBJECT ${sources})
+target_link_libraries(vernier_commands PUBLIC vernier::io vernier::render dependency::jansson
     dependency::png dependency::crypto)
+add_executable(vernier app/cli/launch_viewer.c)
+target_link_libraries(vernier PRIVATE vernier_commands)
 install(TARGETS vernier)
+vernier_printed_file(--man vernier.1 ${CMAKE_INSTALL_MANDIR}/man1)
+vernier_printed_file(--completion completions/vernier ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+
+if(VERNIER_VIEWER)
+    enable_language(CXX)
+    file(GLOB sources CONFIGURE_DEPENDS app/viewer/*.c app/viewer/*.cpp)
+    add_executable(vernier-view ${sources})
+    set_target_properties(vernier-view PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
+    vernier_embed(vernier-view viewer_data "${VERNIER_FONT}" "${PROJECT_SOURCE_DIR}/app/viewer/panels.wgsl")
+    # SDL3 comes first, because a packaged ImGui may bring SDL2, which has the same symbols.
+    target_link_libraries(vernier-view PRIVATE vernier_commands dependency::sdl dependency::imgui dependency::wgpu)
+    install(TARGETS vernier-view)
+endif()
 
 if(VERNIER_TESTS)
     add_executable(demo-site tools/demo_site.c)
@@ -107,5 +132,8 @@ if(VERNIER_TESTS)
     add_executable(bench-frames bench/frames.c)
     target_link_libraries(bench-frames PRIVATE vernier::io vernier::render)
     enable_testing()
+    set(test_environment "VERNIER_BUILD=${PROJECT_BINARY_DIR}" VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING=1
+        "LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/dependency_leaks.txt:print_suppressions=0")
+    add_subdirectory(examples)
     add_subdirectory(tests)
 endif()

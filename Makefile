@@ -11,7 +11,7 @@ CONFIGURE := $(CMAKE) -S . -G Ninja -DCMAKE_MAKE_PROGRAM="$(ENV)/bin/ninja" \
 SOFTWARE_GPU := VK_DRIVER_FILES="$(ENV)/share/vulkan/icd.d/lvp_icd.$(shell uname -m).json"
 CTEST := $(SOFTWARE_GPU) "$(ENV)/bin/ctest" --output-on-failure --parallel 2 --test-dir
 
-.PHONY: all demo test sanitize lint format bench install clean
+.PHONY: all demo test sanitize lint format bench install archive test-package clean
 
 all: build/build.ninja
 	$(CMAKE) --build build
@@ -30,7 +30,7 @@ lint: all .deps/lint/ready
 	PATH="$(CURDIR)/.deps/lint/bin:$$PATH" scripts/lint.sh
 
 format: .deps/lint/ready
-	git ls-files -co --exclude-standard '*.c' '*.h' | xargs .deps/lint/bin/clang-format -i
+	git ls-files -co --exclude-standard '*.c' '*.h' '*.cpp' '*.hpp' | xargs .deps/lint/bin/clang-format -i
 	.deps/lint/bin/ruff format bench
 
 bench: all .deps/bench/ready
@@ -38,6 +38,12 @@ bench: all .deps/bench/ready
 
 install: all
 	$(CMAKE) --install build --prefix "$(PREFIX)"
+
+archive: all
+	packaging/archive.sh "$(ENV)" build
+
+test-package: archive
+	tests/package.sh "$(ENV)" build
 
 clean:
 	rm -rf build build-sanitize

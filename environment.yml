@@ -24,4 +24,5 @@ dependencies:
   - xorg-xorgproto=2025.1
   - cmake=4.4.4
   - ninja=1.13.2
+  - patchelf=0.19.2
   - cmocka=2.0.1

@@ -23,6 +23,10 @@ vernier_dependency(meshoptimizer meshoptimizer.h meshoptimizer)
 if(VERNIER_GEO)
     vernier_dependency(proj proj.h proj)
 endif()
+if(VERNIER_VIEWER)
+    vernier_dependency(sdl SDL3/SDL.h SDL3)
+    vernier_dependency(imgui imgui.h imgui imgui)
+endif()
 find_file(VERNIER_FONT NAMES OpenSans-SemiBold.ttf OpenSans-Semibold.ttf
     PATHS /usr/share PATH_SUFFIXES fonts fonts/truetype/open-sans
     DOC "The TrueType font that is compiled in for labels" REQUIRED)

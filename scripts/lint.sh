@@ -7,11 +7,11 @@ files() {
     git ls-files --cached --others --exclude-standard "$@"
 }
 
-files '*.c' '*.h' | xargs clang-format --dry-run --Werror
+files '*.c' '*.h' '*.cpp' '*.hpp' | xargs clang-format --dry-run --Werror
 # clang-tidy reads GCC's command lines, less what only GCC knows.
 mkdir -p build/lint
 sed 's/ -Wno-format-truncation//' build/compile_commands.json >build/lint/compile_commands.json
-files '*.c' | xargs -P "$(nproc)" -n 4 clang-tidy --quiet -p build/lint
+files '*.c' '*.cpp' | xargs -P "$(nproc)" -n 4 clang-tidy --quiet -p build/lint
 files '*.sh' .ci/run | xargs shellcheck
 ruff format --check bench
 ruff check bench

@@ -8,11 +8,13 @@ target_link_libraries(test_support PUBLIC vernier::io vernier::render vernier_ba
 # Tests run in the source folder, and look for public data in ../shared/data or $VERNIER_DATA.
 function(vernier_test name)
     add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
-    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT
-        "VERNIER_BUILD=${PROJECT_BINARY_DIR};VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING=1;LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/dependency_leaks.txt:print_suppressions=0")
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT "${test_environment}")
 endfunction()
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */test_*.c)
+if(NOT VERNIER_VIEWER)
+    list(FILTER sources EXCLUDE REGEX ^viewer/)
+endif()
 foreach(source IN LISTS sources)
     string(REGEX REPLACE "(.*)/test_(.*)\\.c" "\\1_\\2" name "${source}")
     add_executable(${name} ${source})
@@ -26,5 +28,14 @@ foreach(source IN LISTS sources)
     vernier_test(${name} ${name})
 endforeach()
 
+if(VERNIER_VIEWER)
+    vernier_dependency(x11 X11/Xlib.h X11)
+    vernier_dependency(xtest X11/extensions/XTest.h Xtst)
+    target_sources(viewer_window PRIVATE support/desktop.c)
+    target_link_libraries(viewer_window PRIVATE dependency::x11 dependency::xtest)
+endif()
+target_link_libraries(gpu_host PRIVATE dependency::wgpu)
+
+vernier_test(api "${CMAKE_CURRENT_SOURCE_DIR}/api.sh")
 vernier_test(layers "${CMAKE_CURRENT_SOURCE_DIR}/layers.sh")
 vernier_test(create_env "${CMAKE_CURRENT_SOURCE_DIR}/create_env.sh")

@@ -17,11 +17,11 @@ allow src/query 'base|space|scene|sky|query'
 allow src/geo 'base|space|geo'
 allow src/io 'base|space|scene|sky|query|geo|io'
 allow src/gpu 'base|space|scene|sky|query|gpu'
-for client in app bench include tools; do
+for client in app bench examples include tools; do
     allow $client 'none'
 done
-if grep -rlE '^#include <(webgpu|wgpu)\.h>' src app include | grep -v '^src/gpu/'; then
-    echo "only src/gpu may include WebGPU"
+if grep -rlE '^#include <(webgpu|wgpu)\.h>' src app include | grep -vE '^(src/gpu|app/viewer)/'; then
+    echo "only src/gpu and the viewer, which is a host, may include WebGPU"
     status=1
 fi
 exit $status

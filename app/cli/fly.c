@@ -1,3 +1,4 @@
+#include "distance.h"
 #include "job.h"
 
 #include <limits.h>
@@ -9,7 +10,7 @@ enum { SHEET_GAP = 4, MOST_ON_SHEET = 64 };
 /* "zoom.png" becomes "zoom-0007.png", and "zoom###.png" "zoom007.png". */
 static void number_path(const char *pattern, unsigned number, char path[PATH_MAX])
 {
-    const char *name = strrchr(pattern, '/') ? strrchr(pattern, '/') + 1 : pattern,
+    const char *name = file_name(pattern),
                *hashes = strchr(name, '#');
     const char *at = hashes               ? hashes
                      : strrchr(name, '.') ? strrchr(name, '.')
@@ -17,23 +18,6 @@ static void number_path(const char *pattern, unsigned number, char path[PATH_MAX
     int digits = (int)strspn(at, "#");
     snprintf(path, PATH_MAX, "%.*s%s%0*u%s", (int)(at - pattern), pattern, hashes ? "" : "-",
              hashes ? digits : 4, number, at + digits);
-}
-
-void format_distance(double metres, char text[32])
-{
-    static const struct {
-        const char *name;
-        double metres, from;
-    } units[] = {{"light-years", 9460730472580800.0, 9e14},
-                 {"au", 149597870700.0, 1.4e10},
-                 {"km", 1000, 999.5},
-                 {"m", 1, 0.9995},
-                 {"mm", 0.001, 0}};
-    size_t unit = 0;
-    while (metres < units[unit].from)
-        unit++;
-    double value = metres / units[unit].metres, step = pow(10, floor(log10(fmax(value, 1e-9))) - 2);
-    snprintf(text, 32, "%.10g %s", round(value / step) * step, units[unit].name);
 }
 
 static vn_status draw_frame(job *run, unsigned number, unsigned count, picture *drawn)

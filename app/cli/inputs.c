@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 vn_load_options load_options(job *run, const char *path)
@@ -26,6 +27,12 @@ vn_status load_input(job *run, const char *path, vn_load_result *result)
     if (result->has_eye || result->has_target)
         run->pose = *result;
     return status;
+}
+
+bool is_scene_file(const char *path)
+{
+    const char *extension = strrchr(path, '.');
+    return extension && strcasecmp(extension, ".json") == 0;
 }
 
 bool has_name(const vn_model_info *model, const char *name)

@@ -11,7 +11,7 @@ typedef struct block {
     max_align_t bytes[];
 } block;
 
-typedef struct {
+typedef struct job {
     options flags;
     char **arguments; /* of the whole command line */
     report out;
@@ -54,6 +54,7 @@ vn_status load_input(job *run, const char *path, vn_load_result *result);
 /* Loads every input, then hides, isolates and highlights. */
 vn_status load_inputs(job *run);
 vn_status load_inputs_from(job *run, size_t first);
+bool is_scene_file(const char *path);
 bool has_name(const vn_model_info *model, const char *name);
 /* Refuses an output that is one of the inputs. NULL passes. */
 vn_status check_output(job *run, const char *path);
@@ -87,9 +88,6 @@ typedef struct {
 vn_status take_picture(job *run, picture *out);
 /* Draws the scene as it is set up, and puts "output". */
 vn_status write_picture(job *run, const char *path);
-
-/* fly.c: to three digits, in a unit that suits it. */
-void format_distance(double metres, char text[32]);
 
 /* station.c: by --alignment, and by --at, --region and --offset. */
 vn_status find_alignment(job *run, vn_object *found);

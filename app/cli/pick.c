@@ -1,5 +1,6 @@
 /* pick and measure: what lies at pixels. */
 #include "job.h"
+#include "positions.h"
 
 #include <string.h>
 
@@ -142,30 +143,6 @@ static vn_status put_polyline(job *run, const vn_pos *points, size_t count)
     return VN_OK;
 }
 
-/* Source numbers of different coordinate systems cannot be subtracted, so drawn ones stand in. */
-static vn_status share_coordinates(job *run, const vn_hit *hits, vn_pos *points)
-{
-    const char *system = NULL;
-    size_t count = run->flags.pixels.count, moved = 0;
-    bool mixed = false;
-    for (size_t i = 0; i < count; i++) {
-        vn_model_info info = {.struct_size = sizeof info};
-        TRY(vn_model_get_info(run->scene, hits[i].model, &info, &run->err));
-        moved += memcmp(&hits[i].position, &hits[i].drawn, sizeof(vn_pos)) != 0;
-        mixed |=
-            hits[i].primitive == VN_BODIES || (system && info.crs && strcmp(system, info.crs) != 0);
-        system = info.crs ? info.crs : system;
-    }
-    if (!mixed || !moved)
-        return VN_OK;
-    for (size_t i = 0; i < count; i++)
-        points[i] = hits[i].drawn;
-    return vn_scene_add_warning(
-        run->scene,
-        "the points have different coordinate systems, so they are measured where they are drawn",
-        &run->err);
-}
-
 vn_status run_measure(job *run)
 {
     const text_list *pixels = &run->flags.pixels;
@@ -178,9 +155,9 @@ vn_status run_measure(job *run)
         if (!hits[i].object.id)
             return fail(&run->err, VN_BAD_ARGUMENT, "there is nothing to measure at --pixel %s",
                         pixels->items[i]);
-        points[i] = hits[i].position;
     }
-    TRY(share_coordinates(run, hits, points));
+    if (!source_positions(run->scene, hits, pixels->count, points))
+        TRY(vn_scene_add_warning(run->scene, MIXED_SYSTEMS, &run->err));
     TRY(put_polyline(run, points, pixels->count));
     if (run->out.json)
         TRY(put_picks(run, hits));

@@ -12,6 +12,11 @@ static double seconds_now(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
+const char *file_name(const char *path)
+{
+    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+}
+
 static bool draw_bar(void *user, double fraction)
 {
     static const char full[] = "########################";
@@ -21,7 +26,7 @@ static bool draw_bar(void *user, double fraction)
     int width = (int)sizeof full - 1;
     char subject[32];
     snprintf(subject, sizeof subject, "%s",
-             strrchr(bar->subject, '/') ? strrchr(bar->subject, '/') + 1 : bar->subject);
+             file_name(bar->subject));
     fprintf(stderr, "\r\033[K[%-*.*s] %3.0f%% %s ", width, (int)(fraction * width), full,
             fraction * 100, bar->verb);
     print_safely(stderr, subject);
@@ -36,7 +41,7 @@ vn_progress progress_start(progress_bar *bar, const char *verb, const char *subj
     bar->subject = subject;
     if (bar->next_update == 0)
         bar->next_update = seconds_now() + 0.3;
-    return (vn_progress){draw_bar, bar};
+    return bar->listener.report ? bar->listener : (vn_progress){draw_bar, bar};
 }
 
 void progress_clear(progress_bar *bar)

@@ -1,0 +1,49 @@
+// The panels, and the few widgets that they share.
+#ifndef VIEWER_PANELS_HPP
+#define VIEWER_PANELS_HPP
+
+#include "painter.h"
+
+#include <imgui.h>
+
+#include <set>
+#include <string>
+#include <vector>
+
+struct interface {
+    painter brush;
+    float scale = 0;                 // that the style was made for
+    std::vector<SDL_FRect> floating; // panels over the view
+    char search[128] = "";
+    std::set<uint32_t> open_models;
+    vn_model scan = {0};
+    double tolerance = 0.02;
+    bool vertical = false;
+};
+
+constexpr ImU32 accent = IM_COL32(61, 155, 255, 255), amber = IM_COL32(255, 196, 61, 255);
+
+// A struct of the C interface that begins with its size.
+template <typename T> T sized()
+{
+    T value = {};
+    value.struct_size = sizeof value;
+    return value;
+}
+
+// Rounded to 0.1 mm.
+std::string coordinate_text(vn_fixed value);
+std::string distance_text(double metres);
+// A dim name and its value, which is copied when clicked.
+void field(const char *name, const std::string &value);
+std::string formatted(const char *format, ...) IM_FMTARGS(1);
+
+void show_toolbar(viewer *v);
+void show_status(viewer *v);
+void show_notices(viewer *v);
+void show_help(viewer *v);
+void show_tree(viewer *v);
+void show_tools(viewer *v);
+void show_view(viewer *v);
+
+#endif

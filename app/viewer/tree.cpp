@@ -1,0 +1,116 @@
+// Models and their objects. Only the rows in sight are laid out, so any number will do.
+#include "panels.hpp"
+
+namespace {
+struct row {
+    vn_model model;
+    vn_object object; // none in a model's own row
+};
+}
+
+static std::vector<row> list_rows(const viewer *v)
+{
+    const char *search = v->interface->search;
+    std::vector<row> rows;
+    for (size_t i = 0; i < vn_scene_model_count(v->scene); i++) {
+        vn_model model = vn_scene_model(v->scene, i);
+        size_t first = rows.size();
+        rows.push_back({model, {0}});
+        bool named = SDL_strcasestr(model_name(v, model), search) || !*search;
+        for (size_t index = 0; *search || v->interface->open_models.count(model.id); index++) {
+            vn_object object = vn_model_object(v->scene, model, index);
+            if (!object.id)
+                break;
+            if (named || SDL_strcasestr(object_name(v, object), search))
+                rows.push_back({model, object});
+        }
+        if (!named && rows.size() == first + 1)
+            rows.pop_back();
+    }
+    return rows;
+}
+
+// The name is drawn apart from the widget, which would read "##" in it as markup.
+static bool named_row(const char *name, bool selected)
+{
+    ImVec2 corner = ImGui::GetCursorScreenPos();
+    ImGui::PushStyleColor(ImGuiCol_Header, ImGui::GetColorU32(ImGuiCol_HeaderActive));
+    bool clicked = ImGui::Selectable("##name", selected);
+    ImGui::PopStyleColor();
+    ImGui::GetWindowDrawList()->AddText(corner, ImGui::GetColorU32(ImGuiCol_Text), name);
+    return clicked;
+}
+
+static bool double_clicked()
+{
+    return ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
+}
+
+static void show_model(viewer *v, vn_model model)
+{
+    auto info = sized<vn_model_info>();
+    if (vn_model_get_info(v->scene, model, &info, nullptr))
+        return;
+    std::set<uint32_t> &open = v->interface->open_models;
+    bool visible = info.visible, is_open = open.count(model.id) || *v->interface->search;
+    ImGui::PushStyleColor(ImGuiCol_Button, 0U);
+    if (ImGui::ArrowButton("open", is_open ? ImGuiDir_Down : ImGuiDir_Right) && !open.erase(model.id))
+        open.insert(model.id);
+    ImGui::PopStyleColor();
+    ImGui::SameLine();
+    if (ImGui::Checkbox("##visible", &visible))
+        vn_model_set_visible(v->scene, model, visible, nullptr);
+    ImGui::SameLine();
+    named_row(model_name(v, model), false);
+    if (double_clicked() && !info.overlay)
+        go_to(v, model, {0});
+    if (!ImGui::BeginPopupContextItem())
+        return;
+    if (ImGui::MenuItem("Go to", nullptr, false, !info.overlay))
+        go_to(v, model, {0});
+    if (ImGui::MenuItem("Isolate", nullptr, false, !info.overlay))
+        vn_model_isolate(v->scene, model, nullptr);
+    if (ImGui::MenuItem("Remove"))
+        remove_model(v, model);
+    ImGui::EndPopup();
+}
+
+static void show_object(viewer *v, vn_object object)
+{
+    auto info = sized<vn_object_info>();
+    if (vn_object_get_info(v->scene, object, &info, nullptr))
+        return;
+    bool visible = info.visible;
+    ImGui::SetCursorPosX(ImGui::GetFontSize() * 2.2F);
+    if (ImGui::Checkbox("##visible", &visible))
+        vn_object_set_visible(v->scene, object, visible, nullptr);
+    ImGui::SameLine();
+    if (named_row(object_name(v, object), info.highlighted))
+        select_objects(v, &object, 1, ImGui::GetIO().KeyCtrl);
+    if (double_clicked())
+        go_to(v, {0}, object);
+}
+
+void show_tree(viewer *v)
+{
+    ImGui::SetNextItemWidth(-1);
+    ImGui::InputTextWithHint("##search", "Search models and objects", v->interface->search, sizeof v->interface->search);
+    ImGui::BeginChild("rows");
+    std::vector<row> rows = list_rows(v);
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0});
+    ImGuiListClipper clipper;
+    clipper.Begin(static_cast<int>(rows.size()), ImGui::GetFrameHeightWithSpacing());
+    while (clipper.Step()) {
+        for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; i++) {
+            const row &shown = rows[static_cast<size_t>(i)];
+            ImGui::PushID(i);
+            if (shown.object.id)
+                show_object(v, shown.object);
+            else
+                show_model(v, shown.model);
+            ImGui::PopID();
+        }
+    }
+    ImGui::PopStyleVar();
+    ImGui::EndChild();
+}

@@ -1,0 +1,199 @@
+/* `vernier view`: the main loop, which sleeps until something changes. */
+#include "viewer.h"
+
+#include "../cli/job.h"
+
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+enum { SETTLING_FRAMES = 3, PROGRESS_MS = 50, CARET_MS = 300 };
+
+void post_notice(viewer *v, const char *text, bool is_error)
+{
+    if (v->notice_count && strcmp(v->notices[v->notice_count - 1].text, text) == 0)
+        return;
+    if (v->notice_count == MAX_NOTICES)
+        memmove(v->notices, v->notices + 1, --v->notice_count * sizeof *v->notices);
+    notice *posted = &v->notices[v->notice_count++];
+    snprintf(posted->text, sizeof posted->text, "%s", text);
+    posted->is_error = is_error;
+}
+
+bool succeeded(viewer *v, vn_status status)
+{
+    if (status)
+        post_notice(v, v->err.message, true);
+    return !status;
+}
+
+vn_eye_frame frame_of(const viewer *v)
+{
+    vn_eye_frame frame = {0};
+    vn_camera_frame(vn_scene_camera(v->scene), &frame, NULL);
+    return frame;
+}
+
+const char *model_name(const viewer *v, vn_model model)
+{
+    vn_model_info info = {.struct_size = sizeof info};
+    vn_model_get_info(v->scene, model, &info, NULL);
+    return info.name && *info.name ? info.name : info.overlay ? "(overlay)" : "(unnamed)";
+}
+
+const char *object_name(const viewer *v, vn_object object)
+{
+    vn_object_info info = {.struct_size = sizeof info};
+    vn_object_get_info(v->scene, object, &info, NULL);
+    return info.name && *info.name ? info.name : "(unnamed)";
+}
+
+void adopt_scene(viewer *v, const char *scene_file)
+{
+    vn_camera_settings camera = {.struct_size = sizeof camera};
+    v->scene = v->run->scene;
+    v->style.struct_size = sizeof v->style;
+    vn_scene_get_style(v->scene, &v->style, NULL);
+    vn_camera_get_settings(vn_scene_camera(v->scene), &camera, NULL);
+    v->fov = camera.fov > 0 ? camera.fov : 45;
+    v->has_bodies = has_bodies(v->scene);
+    v->pointer = (pointer){0};
+    v->clicked = (vn_hit){0};
+    v->measurement = (vn_model){0};
+    v->measured_count = v->warnings_seen = 0;
+    v->redraw = true;
+    gather_selection(v);
+    const char *path = v->run->flags.save ? v->run->flags.save : scene_file;
+    snprintf(v->save_path, sizeof v->save_path, "%s", path ? path : "");
+}
+
+vn_draw_options viewer_draw_options(const viewer *v)
+{
+    vn_draw_options draw = draw_options_of(&v->style, v->run->sun);
+    draw.pixel_ratio = v->window.scale;
+    return draw;
+}
+
+/* True while a later frame would show more detail. */
+static bool draw_scene(viewer *v)
+{
+    uint64_t epoch = frame_of(v).epoch;
+    if (!v->redraw && epoch == v->drawn_epoch)
+        return false;
+    vn_draw_options draw = viewer_draw_options(v);
+    draw.flags |= VN_DRAW_PROGRESSIVE;
+    bool drawn = succeeded(v, vn_renderer_draw_to(v->run->renderer, &draw, &VN_INIT(vn_host_targets, .color = v->window.picture), NULL, &v->err));
+    v->frames++;
+    v->drawn_epoch = frame_of(v).epoch;
+    v->redraw = drawn && !vn_renderer_is_complete(v->run->renderer);
+    return v->redraw;
+}
+
+/* True if another frame must follow at once. */
+static bool show_frame(viewer *v, double seconds)
+{
+    window *w = &v->window;
+    vn_eye_frame frame = frame_of(v);
+    if (frame.width != (uint32_t)w->view.w || frame.height != (uint32_t)w->view.h)
+        vn_camera_set_viewport(vn_scene_camera(v->scene), (uint32_t)w->view.w, (uint32_t)w->view.h);
+    bool busy = fly_by_keys(v, seconds) || v->playing;
+    vn_time time = vn_scene_time(v->scene);
+    if (v->playing && !vn_time_add(&time, seconds * v->time_rate, NULL))
+        set_time(v, time);
+    for (const char *warning; (warning = vn_scene_warning(v->scene, v->warnings_seen)); v->warnings_seen++)
+        post_notice(v, warning, false);
+    update_hover(v);
+    busy |= lay_out_interface(v, seconds);
+    busy |= draw_scene(v);
+    WGPUTexture target = next_surface_texture(w);
+    if (!target)
+        return true;
+    paint_interface(v, target);
+    wgpuSurfacePresent(w->surface);
+    wgpuTextureRelease(target);
+    succeeded(v, vn_device_wait(v->run->device, &v->err)); /* so that input never queues behind frames */
+    return busy;
+}
+
+static void run_loop(viewer *v)
+{
+    int unsettled = SETTLING_FRAMES; /* panels take a few frames to find their sizes */
+    for (uint64_t last = SDL_GetTicksNS(); !v->quit;) {
+        SDL_Event event;
+        int patience = unsettled ? 0 : loading_path(v, NULL) ? PROGRESS_MS : interface_is_typing() ? CARET_MS : -1;
+        bool any = SDL_WaitEventTimeout(&event, patience);
+        if (patience < 0)
+            last = SDL_GetTicksNS();
+        for (; any && !v->quit; any = SDL_PollEvent(&event)) {
+            handle_event(v, &event);
+            unsettled = SETTLING_FRAMES;
+        }
+        if (loading_path(v, NULL))
+            unsettled = unsettled ? unsettled : 1;
+        poll_loader(v);
+        uint64_t now = SDL_GetTicksNS();
+        double seconds = fmin(fmax((double)(now - last) * 1e-9, 1e-4), 0.25);
+        last = now;
+        unsettled = v->quit || !refresh_window(&v->window) ? 0 : show_frame(v, seconds) ? SETTLING_FRAMES : unsettled - (unsettled > 0);
+    }
+}
+
+/* What a script that opened the window learns when it closes. */
+static vn_status put_outcome(viewer *v)
+{
+    report *out = &v->run->out;
+    TRY(put_adapter(v->run));
+    put_count(out, "frames", v->frames);
+    put_array(out, "objects");
+    for (size_t i = 0; i < v->selection_count; i++) {
+        put_object(out, NULL);
+        TRY(put_source(v->run, v->selection[i]));
+        put_close(out);
+    }
+    put_close(out);
+    put_array(out, "messages");
+    for (size_t i = 0; i < v->notice_count; i++)
+        put_text(out, NULL, v->notices[i].text);
+    put_close(out);
+    return VN_OK;
+}
+
+static vn_status open_viewer(viewer *v)
+{
+    job *run = v->run;
+    if (!SDL_Init(SDL_INIT_VIDEO))
+        return fail(&run->err, VN_UNAVAILABLE, NO_DISPLAY " (%s)", SDL_GetError());
+    TRY(set_view(run));
+    TRY(open_renderer(run));
+    progress_clear(&run->bar);
+    const text_list *inputs = &run->flags.inputs;
+    adopt_scene(v, inputs->count == 1 && is_scene_file(inputs->items[0]) ? inputs->items[0] : NULL);
+    vn_eye_frame frame = frame_of(v);
+    TRY(open_window(&v->window, run->device, frame.width, frame.height, &run->err));
+    return open_interface(v) ? VN_OK : fail(&run->err, VN_OUT_OF_MEMORY, "not enough memory");
+}
+
+vn_status run_view(job *run)
+{
+    viewer *v = job_memory(run, 1, sizeof *v);
+    if (!v)
+        return VN_OUT_OF_MEMORY;
+    v->run = run;
+    v->time_rate = 3600;
+    SDL_SetAppMetadata("Vernier", VN_VERSION, "vernier");
+    SDL_SetHint(SDL_HINT_VIDEO_DRIVER, "x11,wayland");
+    SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    vn_status status = open_viewer(v);
+    if (!status)
+        run_loop(v);
+    if (!status && run->out.json)
+        status = put_outcome(v);
+    close_loader(v);
+    close_interface(v);
+    close_window(&v->window);
+    SDL_free(v->selection);
+    SDL_free(v->heat.references);
+    SDL_Quit();
+    return status;
+}

@@ -1,0 +1,115 @@
+/* The SDL window and its WebGPU surface. */
+#include "viewer.h"
+
+#include "../cli/options.h"
+
+#include <math.h>
+
+static WGPUSurface make_surface(const window *w)
+{
+    SDL_PropertiesID about = SDL_GetWindowProperties(w->handle);
+    WGPUSurfaceSourceXlibWindow x11 = {.chain.sType = WGPUSType_SurfaceSourceXlibWindow,
+                                       .display = SDL_GetPointerProperty(about, SDL_PROP_WINDOW_X11_DISPLAY_POINTER, NULL),
+                                       .window = (uint64_t)SDL_GetNumberProperty(about, SDL_PROP_WINDOW_X11_WINDOW_NUMBER, 0)};
+    WGPUSurfaceSourceWaylandSurface wayland = {.chain.sType = WGPUSType_SurfaceSourceWaylandSurface,
+                                               .display = SDL_GetPointerProperty(about, SDL_PROP_WINDOW_WAYLAND_DISPLAY_POINTER, NULL),
+                                               .surface = SDL_GetPointerProperty(about, SDL_PROP_WINDOW_WAYLAND_SURFACE_POINTER, NULL)};
+    if (!x11.display && !wayland.display)
+        return NULL;
+    return wgpuInstanceCreateSurface(w->gpu.instance, &(WGPUSurfaceDescriptor){.nextInChain = x11.display ? &x11.chain : &wayland.chain});
+}
+
+/* The panels blend in sRGB, so the surface must not convert. */
+static WGPUTextureFormat choose_format(const window *w)
+{
+    WGPUSurfaceCapabilities offered = {0};
+    WGPUTextureFormat chosen = WGPUTextureFormat_Undefined;
+    if (wgpuSurfaceGetCapabilities(w->surface, w->gpu.adapter, &offered) != WGPUStatus_Success)
+        return chosen;
+    for (size_t i = 0; i < offered.formatCount; i++)
+        if (offered.formats[i] == WGPUTextureFormat_BGRA8Unorm || offered.formats[i] == WGPUTextureFormat_RGBA8Unorm)
+            chosen = offered.formats[i];
+    wgpuSurfaceCapabilitiesFreeMembers(offered);
+    return chosen;
+}
+
+static int scaled(int size, float scale)
+{
+    return (int)lroundf((float)size * scale);
+}
+
+vn_status open_window(window *w, vn_device *device, uint32_t width, uint32_t height, vn_error *err)
+{
+    float scale = fmaxf(SDL_GetDisplayContentScale(SDL_GetPrimaryDisplay()), 1);
+    SDL_Rect screen = {0, 0, INT_MAX, INT_MAX};
+    SDL_GetDisplayUsableBounds(SDL_GetPrimaryDisplay(), &screen);
+    w->gpu.struct_size = sizeof w->gpu;
+    TRY(vn_device_get_handles(device, &w->gpu, err));
+    w->handle = SDL_CreateWindow("Vernier", SDL_min((int)width + scaled(SIDE_WIDTH, scale), screen.w),
+                                 SDL_min((int)height + scaled(TOOLBAR_HEIGHT, scale) + scaled(STATUS_HEIGHT, scale), screen.h),
+                                 SDL_WINDOW_RESIZABLE | SDL_WINDOW_HIGH_PIXEL_DENSITY);
+    if (!w->handle)
+        return fail(err, VN_UNAVAILABLE, "no window opens: %s; `vernier render` draws to a file", SDL_GetError());
+    w->surface = make_surface(w);
+    w->configuration = (WGPUSurfaceConfiguration){.device = w->gpu.device,
+                                                  .format = w->surface ? choose_format(w) : WGPUTextureFormat_Undefined,
+                                                  .usage = WGPUTextureUsage_RenderAttachment,
+                                                  .presentMode = WGPUPresentMode_Fifo};
+    if (!w->configuration.format)
+        return fail(err, VN_UNSUPPORTED, "this GPU cannot draw to the display; try --software, or `vernier render`");
+    refresh_window(w);
+    return VN_OK;
+}
+
+static void release_picture(window *w)
+{
+    if (!w->picture)
+        return;
+    wgpuTextureViewRelease(w->picture_view);
+    wgpuTextureRelease(w->picture);
+}
+
+void close_window(window *w)
+{
+    release_picture(w);
+    if (w->surface)
+        wgpuSurfaceRelease(w->surface);
+    if (w->handle)
+        SDL_DestroyWindow(w->handle);
+}
+
+bool refresh_window(window *w)
+{
+    int width = 0, height = 0;
+    SDL_GetWindowSizeInPixels(w->handle, &width, &height);
+    w->scale = fmaxf(SDL_GetWindowDisplayScale(w->handle), 1);
+    if (width < 1 || height < 1 || SDL_GetWindowFlags(w->handle) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN))
+        return false;
+    if (w->configuration.width != (uint32_t)width || w->configuration.height != (uint32_t)height) {
+        w->configuration.width = (uint32_t)width;
+        w->configuration.height = (uint32_t)height;
+        wgpuSurfaceConfigure(w->surface, &w->configuration);
+    }
+    SDL_Rect view = {scaled(SIDE_WIDTH, w->scale), scaled(TOOLBAR_HEIGHT, w->scale)};
+    view.w = SDL_max(width - view.x, 1);
+    view.h = SDL_max(height - view.y - scaled(STATUS_HEIGHT, w->scale), 1);
+    if (view.w != w->view.w || view.h != w->view.h) {
+        release_picture(w);
+        w->picture = wgpuDeviceCreateTexture(
+            w->gpu.device, &(WGPUTextureDescriptor){.usage = WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_TextureBinding,
+                                                    .dimension = WGPUTextureDimension_2D, .size = {(uint32_t)view.w, (uint32_t)view.h, 1},
+                                                    .format = WGPUTextureFormat_RGBA8Unorm, .mipLevelCount = 1, .sampleCount = 1});
+        w->picture_view = wgpuTextureCreateView(w->picture, NULL);
+    }
+    w->view = view;
+    return true;
+}
+
+WGPUTexture next_surface_texture(window *w)
+{
+    WGPUSurfaceTexture next = {0};
+    wgpuSurfaceGetCurrentTexture(w->surface, &next);
+    if (next.status != WGPUSurfaceGetCurrentTextureStatus_SuccessOptimal)
+        w->configuration.width = 0; /* configure it again */
+    return next.texture;
+}

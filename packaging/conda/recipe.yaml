@@ -1,0 +1,54 @@
+# rattler-build build --recipe packaging/conda --channel conda-forge
+package:
+  name: vernier
+  version: 0.1.0
+
+source:
+  path: ../..
+
+build:
+  script:
+    - cmake -S . -B build-conda -G Ninja ${CMAKE_ARGS} -DCMAKE_PREFIX_PATH="${PREFIX}" -DVERNIER_TESTS=OFF
+    - cmake --build build-conda
+    - cmake --install build-conda
+
+requirements:
+  build:
+    - ${{ compiler('c') }}
+    - ${{ compiler('cxx') }}
+    - cmake
+    - ninja
+  host:
+    - wgpu-native 27.0.4.*
+    - webgpu-headers 0.0.0.2024.11.12.*
+    - expat
+    - jansson
+    - libiconv
+    - laszip
+    - libpng
+    - zlib
+    - libjpeg-turbo
+    - freetype
+    - font-ttf-opensans
+    - meshoptimizer
+    - openssl
+    - proj
+    - sdl3
+    - imgui 1.92.8.*
+  run:
+    - wgpu-native 27.0.4.*
+    - imgui 1.92.8.*
+    - jansson
+    - meshoptimizer
+    - mesa-lavapipe
+    - libvulkan-loader
+
+tests:
+  - script:
+      - vernier witness --software
+      - vernier render solar-system --size 320x180 -o planets.png
+
+about:
+  summary: Draws and measures scenes from a millimetre to a galaxy
+  license: MIT
+  license_file: LICENSE

@@ -1,0 +1,226 @@
+/* `vernier view` in a real window. The view is 400x400 pixels from (320, 40). */
+#include "support/desktop.h"
+
+#include <unistd.h>
+
+#define VIEW "vernier view --save view.json --json --size 400x400 --msaa 1 "
+/* 20 pixels to the metre, with the slab from pixel 100 to 300. */
+#define PLAN "--eye 21530005,6782005,30 --target 21530005,6782005,0 --ortho 20 "
+#define AT(x, y) (x) + 320, (y) + 40
+#define EVENTUALLY(step, condition)                                                                \
+    for (int tries = 0; (step), !(condition); tries++, pause_briefly())                            \
+    check(tries < 500, "never: %s", #condition)
+
+static const char *text(const char *route)
+{
+    return json_string_value(result(route));
+}
+
+static vn_pos position(const char *route)
+{
+    vn_pos found;
+    for (size_t axis = 0; axis < 3; axis++)
+        ok(vn_fixed_parse(json_string_value(json_array_get(result(route), axis)), &found.axis[axis], err));
+    return found;
+}
+
+static double eye_distance(const char *point)
+{
+    return vn_length(between(position("camera/eye"), place(point)));
+}
+
+static void spin(unsigned way, int notches)
+{
+    for (int i = 0; i < 2 * notches; i++)
+        set_button(way, i % 2 == 0);
+}
+
+/* Where the saved camera shows a point. */
+static vn_vec3 pixel_of(const char *point)
+{
+    vn_load_result pose = {.struct_size = sizeof pose};
+    vn_pos at = place(point);
+    vn_vec3 pixel;
+    clear_scene();
+    ok(vn_scene_load(scene, scratch("view.json").text, NULL, &pose, err));
+    vn_camera_look_at(vn_scene_camera(scene), &pose.eye, &pose.target, pose.up);
+    vn_eye_frame frame = current_frame();
+    assert_true(vn_eye_frame_project(&frame, &at, pixel.at));
+    return pixel;
+}
+
+static void assert_shown_at(const char *point, double x, double y)
+{
+    save_view();
+    assert_near(pixel_of(point).x, x + 0.5, 0.01);
+    assert_near(pixel_of(point).y, y + 0.5, 0.01);
+}
+
+TEST(the_point_under_the_cursor_stays_there)
+{
+    const char *held = "21530007.525,6782003.975,1.001";
+    open_viewer(VIEW PLAN "slab.obj");
+    drag(LEFT, AT(250, 220), AT(290, 120));
+    assert_shown_at(held, 250, 220);
+    assert_true(pixel_of("21530007.525,6782003.975,5").y < 190);
+    drag(RIGHT, AT(250, 220), AT(120, 260));
+    assert_shown_at(held, 120, 260);
+    spin(WHEEL_IN, 5);
+    assert_shown_at(held, 120, 260);
+    assert_true(number("camera/ortho") < 10);
+    click(AT(120, 260));
+    click(AT(120, 260));
+    assert_shown_at(held, 199.5, 199.5);
+    press(XK_o);
+    assert_shown_at(held, 199.5, 199.5);
+    assert_true(number("camera/fov") == 45);
+    double before = eye_distance(held);
+    set_key(XK_s, true);
+    for (int i = 0; i < 50; i++)
+        pause_briefly();
+    set_key(XK_s, false);
+    save_view();
+    assert_true(eye_distance(held) > before);
+    close_viewer();
+}
+
+TEST(the_wheel_alone_goes_from_a_bolt_to_the_stars_and_back)
+{
+    const char *bolt = "21530005,6782005,1.001";
+    open_viewer("vernier view --save view.json --json --size 401x401 --msaa 1 slab.obj --eye 21530005,6782004.97,1.041 --target 21530005,6782005,1.001");
+    move_to(AT(200, 200));
+    EVENTUALLY((spin(WHEEL_OUT, 30), save_view()), eye_distance(bolt) > 4e16);
+    EVENTUALLY((spin(WHEEL_IN, 30), save_view()), eye_distance(bolt) < 0.05);
+    assert_shown_at(bolt, 200, 200);
+    close_viewer();
+}
+
+TEST(a_saved_view_keeps_every_digit_and_renders_as_the_screenshot)
+{
+    open_viewer(VIEW PLAN "slab.obj peg.csv");
+    press(XK_m);
+    click(AT(104, 297));
+    click(AT(340, 204));
+    press(XK_m);
+    click(AT(250, 250));
+    press(XK_x);
+    drag(LEFT, AT(250, 250), AT(210, 270));
+    press(XK_c);
+    save_view();
+    assert_place(position("measurements/0/0"), "21530000,6782000,1.001");
+    assert_place(position("measurements/0/1"), "21530012.1,6782004.9,2.345");
+    assert_near(between(place("21530005.525,6782002.475,1.001"), position("sections/0/point")).x, 0, 1e-6);
+    double width = number("crop/size/0");
+    vn_vec3 corner = between(place("21529995,6782015,0"), position("crop/corner"));
+    int x = (int)((corner.x + width) * 20), y = (int)(-(corner.y + number("crop/size/1") / 2) * 20);
+    drag(LEFT, AT(x, y), AT(x + 30, y));
+    drag(LEFT, AT(20, 20), AT(50, 10));
+    press(XK_F12);
+    save_view();
+    assert_near(number("crop/size/0"), width + 1.5, 1e-6);
+    close_viewer();
+    run(0, "vernier render view.json -o again.png --save again.json");
+    assert_true(same_files("vernier-001.png", "again.png") && same_files("view.json", "again.json"));
+}
+
+TEST(objects_are_selected_hidden_and_found)
+{
+    open_viewer(VIEW PLAN "slab.obj peg.csv");
+    uint32_t slab = shown_color(AT(200, 200)), sky = shown_color(AT(20, 200));
+    assert_int_not_equal(slab, sky);
+    click(AT(200, 200));
+    press(XK_h);
+    EVENTUALLY((void)0, shown_color(AT(200, 200)) == sky);
+    press(XK_u);
+    EVENTUALLY((void)0, shown_color(AT(200, 200)) == slab);
+    set_key(XK_Shift_L, true);
+    drag(LEFT, AT(380, 20), AT(250, 250));
+    set_key(XK_Shift_L, false);
+    save_view();
+    assert_string_equal(text("models/0/highlight/0"), "slab");
+    assert_true(json_array_size(result("models/1/highlight")) == 1);
+
+    uint32_t second_row = shown_color(44, 108);
+    click(150, 60);
+    for (int i = 0; i < 50; i++)
+        pause_briefly();
+    press(XK_l);
+    press(XK_a);
+    EVENTUALLY((void)0, shown_color(44, 108) != second_row);
+    click(200, 107);
+    EVENTUALLY(save_view(), !json_object_get(result("models/1"), "highlight"));
+    close_viewer();
+    assert_string_equal(text("objects/0/object"), "slab");
+}
+
+TEST(dropped_files_load_and_a_bad_one_changes_nothing)
+{
+    write_text("bad.xml", "<LandXML><Surfaces>");
+    write_text("other.json", "{\"vernier\": 1, \"models\": [{\"path\": \"peg.csv\", \"name\": \"other\"}]}");
+    open_viewer(VIEW);
+    drop_file("slab.obj");
+    drop_file("bad.xml");
+    drop_file("peg.csv");
+    EVENTUALLY(save_view(), json_array_size(json_object_get(result(""), "models")) == 2);
+    assert_string_equal(text("models/1/path"), "peg.csv");
+    assert_true(eye_distance("21530005,6782005,1") < 50);
+    drop_file("other.json");
+    EVENTUALLY(save_view(), json_array_size(result("models")) == 1);
+    assert_string_equal(text("models/0/name"), "other");
+    close_viewer();
+    assert_non_null(strstr(text("messages/0"), "bad.xml"));
+}
+
+TEST(the_window_scales_resizes_minimises_and_idles)
+{
+    open_viewer("SDL_VIDEO_X11_SCALING_FACTOR=2 " VIEW PLAN "slab.obj");
+    click(640 + 200, 80 + 200);
+    resize_window(640 + 333, 136 + 222);
+    EVENTUALLY(save_view(), number("camera/size/0") == 333 && number("camera/size/1") == 222);
+    set_minimised(true);
+    pause_briefly();
+    set_minimised(false);
+    EVENTUALLY((void)0, shown_color(2, 2));
+    resize_window(50, 50);
+    EVENTUALLY(save_view(), number("camera/size/0") == 1);
+    for (int i = 0; i < 40; i++) {
+        move_to(i, i);
+        pause_briefly();
+    }
+    close_viewer();
+    assert_string_equal(text("objects/0/object"), "slab");
+    assert_true(number("frames") <= 4); /* the first, the selection and two sizes */
+}
+
+TEST(with_no_display_it_points_to_render_which_needs_none)
+{
+    run(1, "env -u DISPLAY -u WAYLAND_DISPLAY vernier view slab.obj");
+    assert_true(said("vernier render"));
+    run(1, "ldd \"$(command -v vernier)\" | grep -E 'libX|xcb|wayland|SDL|libGL'");
+}
+
+static int end_test(void **state)
+{
+    stop_viewer(state);
+    return end_scene(state);
+}
+
+#define IN_WINDOW(test) cmocka_unit_test_setup_teardown(test, begin_scene, end_test)
+
+int main(void)
+{
+    if (!open_desktop()) {
+        puts("Skipped: the viewer's tests need Xvfb, which .ci/run installs.");
+        return EXIT_SKIPPED;
+    }
+    write_text("slab.obj", "o slab\nv 21530000 6782000 1.001\nv 21530010 6782000 1.001\nv 21530010 6782010 1.001\nv 21530000 6782010 1.001\nf 1 2 3 4\n");
+    write_text("peg.csv", "name,x,y,z\nBM 1,21530012.1,6782004.9,2.345\n");
+    const struct CMUnitTest tests[] = {
+        IN_WINDOW(the_point_under_the_cursor_stays_there), IN_WINDOW(the_wheel_alone_goes_from_a_bolt_to_the_stars_and_back),
+        IN_WINDOW(a_saved_view_keeps_every_digit_and_renders_as_the_screenshot), IN_WINDOW(objects_are_selected_hidden_and_found),
+        IN_WINDOW(dropped_files_load_and_a_bad_one_changes_nothing), IN_WINDOW(the_window_scales_resizes_minimises_and_idles),
+        IN_WINDOW(with_no_display_it_points_to_render_which_needs_none)};
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    close_desktop();
+    return failures;
+}
