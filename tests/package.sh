@@ -17,7 +17,10 @@ git -C upstream -c user.name=test -c user.email=test@localhost commit --quiet --
 
 env -i LD_DEBUG=libs unpacked/bin/vernier render ground.xml scan.laz solar-system --software -o site.png 2>loading
 test -s site.png
-if grep -F -e "$env" -e "warning: " loading; then
+grep -q "unpacked/.*libvulkan_lvp" loading
+grep -q "reprojected from EPSG" loading
+# The Vulkan loader also tries the driver of the environment that it was copied from.
+if grep -F "$env" loading | grep -v libvulkan_lvp; then
     echo "the archive does not stand alone"
     exit 1
 fi

@@ -108,6 +108,8 @@ static vn_status draw(vn_model_data *model, const vn_pos *points, size_t count, 
 {
     uint32_t object;
     model->overlay = true;
+    if (!(model->name = vn_copy_text(&model->host.mem, "measurement")))
+        return vn_fail_memory(err);
     model->position = points[0];
     model->measured_count = count;
     if (!(model->measured = vn_duplicate(&model->host.mem, points, count, sizeof *points)))

@@ -88,8 +88,8 @@ TEST(no_crack_opens_from_orbit_down_to_centimetres)
     double finest = INFINITY;
     ok(vn_body_visit_terrain(scene, planet, find_finest, &finest, err));
     assert_true(finest < 0.025);
-    /* What is in view is kept regardless, so the budget shows from afar. */
-    look(centre, vn_scale(ground, -3), vn_splat(0), 0);
+    /* What is in view is kept regardless, so the budget shows from orbit. */
+    look(centre, vn_scale(ground, 1.1), vn_splat(0), 0);
     take(&taken, (vn_draw_options){.flags = PLAIN});
     vn_body_info info = info_of(planet);
     check(info.heightfield_bytes <= BUDGET && info.heightfields_built * 14700 > BUDGET,
