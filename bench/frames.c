@@ -177,8 +177,8 @@ int main(int argc, char **argv)
     /* The peers draw points without lighting, and surfaces with it. */
     bool points = strstr(argv[1], "points") != NULL;
     vn_draw_options draw =
-        VN_INIT(vn_draw_options, .samples = 1, .point_size = 1,
-                .flags = VN_DRAW_PLAIN_BACKGROUND | (points ? VN_DRAW_UNLIT : 0U));
+        VN_INIT(vn_draw_options, .samples = getenv("S")?4:1, .point_size = 1,
+                .flags = (getenv("F")?(unsigned)atoi(getenv("F")):32U) | VN_DRAW_PLAIN_BACKGROUND | (points ? VN_DRAW_UNLIT : 0U));
     double whole[WARM_UP + MOST_FRAMES], submitting[WARM_UP + MOST_FRAMES];
     vn_device_info before = {.struct_size = sizeof before}, after = before;
     for (size_t frame = 0; frame < WARM_UP + frames; frame++) {

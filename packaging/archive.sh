@@ -38,6 +38,9 @@ echo "$libraries" | while read -r library; do
 done
 strip --strip-debug "$root/lib/libstdc++.so.6"
 credit "$env/fonts/OpenSans-SemiBold.ttf"
+# These packages keep their texts elsewhere.
+credit "$env/lib/libfreetype.so"
+cp -RL "$env/share/licenses/." "$root/share/licenses"
 mkdir -p "$root/share/proj"
 cp "$env/share/proj/proj.db" "$env/share/proj/proj.ini" "$root/share/proj"
 sed 's|"library_path": .*"|"library_path": "../../lib/libvulkan_lvp.so"|' \

@@ -11,21 +11,17 @@ struct Slot {
     linear: mat3x3f, // of an instance; otherwise the first column is its height ramp
 }
 
-// A run of slots that share their indices: one indirect draw.
-struct Draw {
-    first_slot: u32,
-    slot_count: u32,
-    first_index: u32,
-    index_count: u32,
-}
-
 // A slot that survived culling, as the vertex stage reads it.
 struct Drawn {
     high: vec3f,
     slot: u32,
     low: vec3f,
-    flags: u32,
-    ramp: vec4f, // scale and offset of local z, and which ramp
+    flags: u32, // its object's; a draw's first also counts the kept slots and the small triangles
+    ramp: vec3f, // scale and offset of local z, and which ramp
+    first_triangle: u32, // of the chosen level
 }
+
+const KEPT_SHIFT = 2u;
+const SMALL_SHIFT = 11u;
 
 @group(2) @binding(0) var<storage> slots: array<Slot>;

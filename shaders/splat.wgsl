@@ -15,7 +15,7 @@ struct Chunk {
     pixels: f32,   // 0: from the spacing
     serial: u32,   // of its first point, in the model
     by_height: u32,
-    unused: vec2u,
+    level_counts: vec2u, // four of 16 bits: see src/scene/chunks.h
 }
 
 // A chunk as the current view has it.
@@ -28,11 +28,16 @@ struct Splatting {
     unused: array<u32, 3>,
 }
 
+struct Progress {
+    state: Splatting,
+    contenders: array<u32, 64>, // for each thread, which of its points were in front when it met them
+}
+
 @group(2) @binding(0) var<storage> chunks: array<Chunk>;
 @group(2) @binding(1) var<storage> objects: array<u32>;
 @group(2) @binding(2) var<storage> offsets: array<vec2u>; // three times 21 bits
 @group(2) @binding(3) var<storage> colors: array<u32>;
-@group(2) @binding(4) var<storage, read_write> splattings: array<Splatting>;
+@group(2) @binding(4) var<storage, read_write> splattings: array<Progress>;
 @group(3) @binding(0) var<storage, read_write> depths: array<atomic<u32>>;
 @group(3) @binding(1) var<storage, read_write> words: array<atomic<u32>>;
 @group(3) @binding(2) var<storage, read_write> winners: array<atomic<u32>>; // inverted; 0: none
@@ -61,12 +66,17 @@ fn cull(@builtin(global_invocation_id) thread: vec3u) {
     let skipped = (flags & OBJECT_HIDDEN) != 0u || is_culled(centre, chunk.size / 2.0);
 
     var pixels = select(select(chunk.pixels, view.point_size, view.point_size > 0.0), 0.0, view.shadow != 0u);
-    let w_row = transpose(view.clip_from_relative)[3];
-    let nearest = dot(w_row, vec4f(centre, 1.0)) - dot(abs(w_row.xyz), chunk.size / 2.0) * view.eye.scale;
+    let nearest = nearest_w(centre, chunk.size / 2.0);
     if pixels == 0.0 && automatic_size(chunk.spacing, nearest) == 1.0 {
         pixels = 1.0;
     }
-    splattings[thread.x] = Splatting(lanes.high, select(chunk.count, 0u, skipped), lanes.low, flags, pixels, array<u32, 3>());
+    var count = chunk.count;
+    var diagonal = max(chunk.size.x, max(chunk.size.y, chunk.size.z)) / 32.0 * sqrt(3.0) * most_pixels_per_metre(nearest);
+    for (var level = 0u; level < 4u && diagonal < view.error_pixels; level++) {
+        count = (chunk.level_counts[level / 2u] >> (level % 2u * 16u)) & 0xffffu;
+        diagonal *= 2.0;
+    }
+    splattings[thread.x].state = Splatting(lanes.high, select(count, 0u, skipped), lanes.low, flags, pixels, array<u32, 3>());
 }
 
 // 24 bits of sRGB or of height, and the flags that merge.wgsl knows.
@@ -79,7 +89,8 @@ fn color_word(chunk: Chunk, flags: u32, point: u32, local: vec3f) -> u32 {
     return highlighted | (colors[chunk.first + point] & 0xffffffu);
 }
 
-fn touch(job: u32, pixel: u32, depth: u32, chunk: Chunk, flags: u32, point: u32, local: vec3f) {
+// In the first pass: whether the point is in front, so far.
+fn touch(job: u32, pixel: u32, depth: u32, chunk: Chunk, flags: u32, point: u32, local: vec3f) -> bool {
     let known = atomicLoad(&depths[pixel]);
     if job == FIND_DEPTH {
         if depth > known {
@@ -93,6 +104,7 @@ fn touch(job: u32, pixel: u32, depth: u32, chunk: Chunk, flags: u32, point: u32,
             atomicMax(&winners[pixel], ~(view.first_point + chunk.serial + point));
         }
     }
+    return depth >= known;
 }
 
 fn local_position(chunk: Chunk, point: u32) -> vec3f {
@@ -101,59 +113,75 @@ fn local_position(chunk: Chunk, point: u32) -> vec3f {
     return vec3f(bitcast<vec3i>(steps)) * chunk.step;
 }
 
-// Every operation is fenced, so that each pass arrives at the very same bits.
-fn project(relative: vec3f) -> vec4f {
-    let m = view.clip_from_relative;
-    let zero = vec4u(view.eye.zero);
-    let x = bitcast<vec4f>(bitcast<vec4u>(fma(m[0], vec4f(relative.x), m[3])) ^ zero);
-    let xy = bitcast<vec4f>(bitcast<vec4u>(fma(m[1], vec4f(relative.y), x)) ^ zero);
-    return fma(m[2], vec4f(relative.z), xy);
+fn splat_narrow(job: u32, chunk: Chunk, state: Splatting, point: u32) -> bool {
+    let local = local_position(chunk, point);
+    let relative = relative_to_eye(local, Lanes(state.high, state.low), view.eye);
+    let clip = to_clip(relative);
+    let at = to_pixel(clip);
+    var in_front = false;
+    if (clip.z <= clip.w) & (clip.z > 0.0) & all(at >= vec2f()) & all(at < view.size) & !is_clipped(relative) {
+        let pixel = vec2i(at);
+        in_front = touch(job, u32(pixel.y * i32(view.size.x) + pixel.x), depth_bits(clip, 1.0), chunk, state.flags, point, local);
+    }
+    return in_front;
 }
 
+fn splat_wide(job: u32, chunk: Chunk, state: Splatting, point: u32) -> bool {
+    let local = local_position(chunk, point);
+    let relative = relative_to_eye(local, Lanes(state.high, state.low), view.eye);
+    let clip = to_clip(relative);
+    let at = to_pixel(clip);
+    if clip.z > clip.w || clip.z <= 0.0 || any(abs(at) > vec2f(1e6)) || is_clipped(relative) {
+        return false;
+    }
+    let size = vec2i(view.size);
+    let width = select(state.pixels, automatic_size(chunk.spacing, clip.w), state.pixels == 0.0);
+    let depth = depth_bits(clip, width);
+    let corner = vec2i(floor(at - width / 2.0 + 0.5));
+    let first = max(corner, vec2i());
+    let past = min(corner + i32(width), size);
+    let radius = select(width, width / 2.0, width >= 4.0); // small splats stay square
+    var in_front = false;
+    for (var y = first.y; y < past.y; y++) {
+        for (var x = first.x; x < past.x; x++) {
+            let offset = vec2f(vec2i(x, y)) + 0.5 - at;
+            if dot(offset, offset) <= radius * radius {
+                in_front |= touch(job, u32(y * size.x + x), depth, chunk, state.flags, point, local);
+            }
+        }
+    }
+    return in_front;
+}
+
+// Later passes read only the points that were in front in the first.
 fn splat(job: u32, group: vec3u, thread: u32) {
     let index = group.y * ROW + group.x;
     if index >= arrayLength(&chunks) {
         return;
     }
-    let state = splattings[index];
-    let chunk = chunks[index];
-    let lanes = Lanes(state.high, state.low);
-    let size = vec2i(view.size);
-    if state.pixels == 1.0 {
-        for (var point = thread; point < state.count; point += THREADS) {
-            let local = local_position(chunk, point);
-            let relative = relative_to_eye(local, lanes, view.eye);
-            let clip = project(relative);
-            let at = to_pixel(clip);
-            if clip.z <= clip.w && clip.z > 0.0 && all(at >= vec2f()) && all(at < view.size) && !is_clipped(relative) {
-                let pixel = vec2i(at);
-                touch(job, u32(pixel.y * size.x + pixel.x), depth_bits(clip, 1.0), chunk, state.flags, point, local);
-            }
-        }
+    let state = splattings[index].state;
+    let first = first_item(thread);
+    if first >= state.count {
         return;
     }
-    for (var point = thread; point < state.count; point += THREADS) {
-        let local = local_position(chunk, point);
-        let relative = relative_to_eye(local, lanes, view.eye);
-        let clip = project(relative);
-        let at = to_pixel(clip);
-        if clip.z > clip.w || clip.z <= 0.0 || any(abs(at) > vec2f(1e6)) || is_clipped(relative) {
-            continue;
+    let chunk = chunks[index];
+    var waiting = item_bits(first, view.wave, state.count);
+    if job != FIND_DEPTH {
+        waiting = splattings[index].contenders[thread];
+    }
+    var found = 0u;
+    if state.pixels == 1.0 {
+        for (; waiting != 0u; waiting &= waiting - 1u) {
+            let step = firstTrailingBit(waiting);
+            found |= u32(splat_narrow(job, chunk, state, first + step * view.wave)) << step;
         }
-        let width = select(state.pixels, automatic_size(chunk.spacing, clip.w), state.pixels == 0.0);
-        let depth = depth_bits(clip, width);
-        let corner = vec2i(floor(at - width / 2.0 + 0.5));
-        let first = max(corner, vec2i());
-        let past = min(corner + i32(width), size);
-        let radius = select(width, width / 2.0, width >= 4.0); // small splats stay square
-        for (var y = first.y; y < past.y; y++) {
-            for (var x = first.x; x < past.x; x++) {
-                let offset = vec2f(vec2i(x, y)) + 0.5 - at;
-                if dot(offset, offset) <= radius * radius {
-                    touch(job, u32(y * size.x + x), depth, chunk, state.flags, point, local);
-                }
-            }
-        }
+    }
+    for (; waiting != 0u; waiting &= waiting - 1u) {
+        let step = firstTrailingBit(waiting);
+        found |= u32(splat_wide(job, chunk, state, first + step * view.wave)) << step;
+    }
+    if job == FIND_DEPTH {
+        splattings[index].contenders[thread] = found;
     }
 }
 

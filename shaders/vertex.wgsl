@@ -17,14 +17,11 @@ struct Material {
     pixels: f32,
 }
 
-@group(2) @binding(1) var<storage> position_words: array<u32>;
-@group(2) @binding(2) var<storage> attributes: array<Attributes>;
-@group(2) @binding(3) var<storage> indices: array<u32>;
+@group(2) @binding(3) var<storage> attributes: array<Attributes>;
 @group(3) @binding(0) var<uniform> material: Material;
 @group(3) @binding(1) var color_map: texture_2d<f32>;
 @group(3) @binding(2) var color_sampler: sampler;
 
-override QUANTIZED: bool = false;
 override ATTRIBUTES: bool = false;
 
 struct Placed {
@@ -47,18 +44,6 @@ fn place(local: vec3f, placed: Placed) -> vec3f {
 
 fn linear_color(color: vec4f) -> vec4f {
     return vec4f(srgb_to_linear(color.rgb), color.a);
-}
-
-// The id pass draws without indices and fetches for itself, since standard WebGPU has no primitive
-// index: the vertex index then counts corners.
-fn fetch_position(corner: u32) -> vec3f {
-    let vertex = indices[corner];
-    if QUANTIZED {
-        let xy = position_words[2u * vertex];
-        return vec3f(vec3u(xy & 0xffffu, xy >> 16u, position_words[2u * vertex + 1u] & 0xffffu));
-    }
-    let at = 3u * vertex;
-    return bitcast<vec3f>(vec3u(position_words[at], position_words[at + 1u], position_words[at + 2u]));
 }
 
 fn fetch_details(corner: u32) -> Details {

@@ -16,7 +16,11 @@ struct View {
     pixels_per_metre: f32, // at a clip w of 1
     point_size: f32,       // 0: automatic
     shadow: u32,
-    unused: u32,
+    first_triangle: u32, // the model's first serial in the compute rasteriser
+    stretch: f32,      // the most that perspective enlarges a length, at the view's corners
+    error_pixels: f32, // that a level of detail may have; 0: full detail
+    small_pixels: f32, // the mean edge below which triangles are rasterised in compute
+    wave: u32,         // threads that run in step
 }
 
 @group(1) @binding(0) var<uniform> view: View;
@@ -26,8 +30,25 @@ override CLIPPED: bool = false;
 const OBJECT_HIDDEN = 1u;
 const OBJECT_HIGHLIGHTED = 2u;
 
+// Every operation is fenced, so that each pass arrives at the very same bits.
 fn to_clip(relative: vec3f) -> vec4f {
-    return view.clip_from_relative * vec4f(relative, 1.0);
+    let m = view.clip_from_relative;
+    let zero = vec4u(view.eye.zero);
+    let x = bitcast<vec4f>(bitcast<vec4u>(fma(m[0], vec4f(relative.x), m[3])) ^ zero);
+    let xy = bitcast<vec4f>(bitcast<vec4u>(fma(m[1], vec4f(relative.y), x)) ^ zero);
+    return fma(m[2], vec4f(relative.z), xy);
+}
+
+// 1/256 pixels from the middle of the view, with y up.
+fn lattice_steps(clip: vec4f) -> vec2f {
+    let scaled = opaque(vec3f(clip.xy * (view.size * 128.0), 1.0 / clip.w), view.eye);
+    return round(scaled.xy * scaled.z);
+}
+
+// Hardware then rounds to the same lattice point as the compute rasteriser, so the two leave no gap.
+fn on_lattice(clip: vec4f) -> vec4f {
+    let near_view = all(abs(clip.xy) < vec2f(2.0 * clip.w));
+    return vec4f(select(clip.xy, lattice_steps(clip) / (view.size * 128.0) * clip.w, near_view), clip.zw);
 }
 
 fn to_pixel(clip: vec4f) -> vec2f {
@@ -37,6 +58,21 @@ fn to_pixel(clip: vec4f) -> vec2f {
 // For a pixel position and depth that are already final.
 fn from_pixel(pixel: vec2f, depth: f32) -> vec4f {
     return vec4f((pixel / view.size - 0.5) * vec2f(2.0, -2.0), depth, 1.0);
+}
+
+// A thread takes up to 32 items, `view.wave` apart, so that each wave reads memory in one sweep.
+fn first_item(thread: u32) -> u32 {
+    let lane = thread & (view.wave - 1u);
+    return (thread - lane) * 32u + lane;
+}
+
+// A bit for each of a thread's items. There must be one.
+fn item_bits(first: u32, stride: u32, count: u32) -> u32 {
+    return 0xffffffffu >> (32u - min(((count - first - 1u) >> firstTrailingBit(stride)) + 1u, 32u));
+}
+
+fn most_pixels_per_metre(w: f32) -> f32 {
+    return view.pixels_per_metre * view.stretch / max(w, 1e-25);
 }
 
 // Every pass asks this about every fragment and point.
@@ -50,7 +86,17 @@ fn is_clipped(relative: vec3f) -> bool {
     return removed;
 }
 
-// True only if nothing of a box, given in metres about `centre`, can be seen.
+// These three take a box in metres about `centre`.
+fn nearest_w(centre: vec3f, half_size: vec3f) -> f32 {
+    let row = transpose(view.clip_from_relative)[3];
+    return dot(row, vec4f(centre, 1.0)) - dot(abs(row.xyz), half_size) * view.eye.scale;
+}
+
+fn is_past_near_plane(centre: vec3f, half_size: vec3f) -> bool {
+    return dot(view.frustum[4], vec4f(centre, 1.0)) + dot(abs(view.frustum[4].xyz), half_size) * (view.eye.scale * 1.001) < 0.0;
+}
+
+// True only if nothing of it can be seen.
 fn is_culled(centre: vec3f, half_size: vec3f) -> bool {
     let reach = half_size * (view.eye.scale * 1.001) + abs(centre) * 1e-6;
     var outside = false;

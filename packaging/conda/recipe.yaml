@@ -32,7 +32,7 @@ requirements:
     - font-ttf-opensans
     - meshoptimizer
     - openssl
-    - proj
+    - proj >=9.2
     - sdl3
     - imgui 1.92.8.*
   run:

@@ -22,8 +22,21 @@ typedef struct {
     VN_ARRAY(item) translucent;
 } drawing;
 
+/* A run is resolved only if culling gives one of its draws to the compute rasteriser. */
+static void clear_resolves(const vn_resident *resident, WGPUCommandEncoder encoder)
+{
+    for (size_t p = 0; resident->triangle_serials && p < resident->mesh_pages.count; p++) {
+        const vn_mesh_page *page = &resident->mesh_pages.items[p];
+        for (size_t run = 0; run < page->runs.count; run++)
+            if (page->runs.items[run].resolve)
+                wgpuCommandEncoderClearBuffer(encoder, page->arguments, page->runs.items[run].resolve * sizeof(uint32_t), sizeof(uint32_t));
+    }
+}
+
 void vn_cull_batches(const vn_renderer *renderer, WGPUCommandEncoder encoder, size_t view)
 {
+    for (size_t i = 0; view == 0 && i < renderer->drawables.count; i++)
+        clear_resolves(renderer->drawables.items[i].resident, encoder);
     WGPUComputePassEncoder pass = wgpuCommandEncoderBeginComputePass(encoder, NULL);
     wgpuComputePassEncoderSetBindGroup(pass, 0, renderer->frame_group, 0, NULL);
     for (size_t i = 0; i < renderer->drawables.count; i++) {
@@ -89,6 +102,19 @@ static void draw(drawing *d, const item *it, uint32_t extra_features)
             d->encoder, it->page->arguments, offset + i * stride);
 }
 
+/* After `draw`, which leaves the view and the material bound. */
+static void resolve(drawing *d, const item *it)
+{
+    const vn_renderer *renderer = d->renderer;
+    if (!vn_use_render(renderer->device, d->encoder, VN_PROGRAM_RESOLVE, d->pass, it->run->features | vn_frame_features(renderer)))
+        return;
+    wgpuRenderPassEncoderSetBindGroup(d->encoder, 0, renderer->targets.raster.reading[renderer->view_count > 1], 0, NULL);
+    wgpuRenderPassEncoderSetBindGroup(d->encoder, 2, it->page->resolve_group, 0, NULL);
+    wgpuRenderPassEncoderDrawIndirect(d->encoder, it->page->arguments, it->run->resolve * sizeof(uint32_t));
+    wgpuRenderPassEncoderSetBindGroup(d->encoder, 0, vn_frame_group(renderer, d->pass), 0, NULL);
+    d->bound = NULL;
+}
+
 static phase phase_of(const vn_run *run)
 {
     if (run->features & VN_ON_TOP)
@@ -119,6 +145,8 @@ static void visit_phase(drawing *d, phase wanted, void (*visit)(drawing *, const
 static void draw_plainly(drawing *d, const item *it)
 {
     draw(d, it, 0);
+    if (it->run->resolve && d->view == 0 && d->renderer->rasterises)
+        resolve(d, it);
 }
 
 static void draw_fringe(drawing *d, const item *it)

@@ -5,7 +5,7 @@
 #include "gpu/resident.h"
 #include "scene/chunks.h"
 
-enum { CHUNKS_PER_TASK = 64, MOST_CHUNKS = 1 << 20 };
+enum { CHUNKS_PER_TASK = 64, MOST_CHUNKS = 1 << 20, PROGRESS_BYTES = sizeof(vn_gpu_splatting) + VN_SPLAT_THREADS * sizeof(uint32_t) };
 
 /* A chunk that is planned but not packed yet. */
 typedef struct {
@@ -31,7 +31,7 @@ static void pack_chunk(const packer *p, plan planned, vn_gpu_chunk *out)
     const vn_point_palette *palette = &p->palettes.items[planned.cloud];
     const vn_part *part = &model->parts.items[cloud->part];
     const vn_shape *shape = vn_part_shape(model, part);
-    const uint32_t *points = cloud->points + planned.start;
+    uint32_t *points = cloud->points + planned.start;
     vn_chunk chunk = vn_chunk_pack(model, part, points, planned.count, p->offsets + planned.first);
     *out = (vn_gpu_chunk){.first = planned.first,
                           .count = planned.count,
@@ -43,6 +43,9 @@ static void pack_chunk(const packer *p, plan planned, vn_gpu_chunk *out)
                           .pixels = (float)vn_fixed_splat_width(shape),
                           .serial = cloud->first + planned.start,
                           .by_height = palette->mode == VN_COLOR_HEIGHT};
+    uint16_t counts[VN_CHUNK_LEVELS];
+    vn_chunk_sort_by_level(&chunk, points, p->offsets + planned.first, planned.count, counts);
+    memcpy(out->level_counts, counts, sizeof counts);
     vn_pack_origin(chunk.origin, out->whole, out->fraction);
     vn_store_floats(out->step, chunk.step);
     vn_store_floats(out->size, chunk.size);
@@ -79,7 +82,7 @@ static void upload(packer *p, vn_cloud_page *page, bool colored)
     page->colors = vn_buffer_create(device, storage, p->colors,
                                     (colored ? p->point_count : 1) * sizeof *p->colors);
     page->splattings =
-        vn_buffer_create(device, storage, NULL, p->plans.count * sizeof(vn_gpu_splatting));
+        vn_buffer_create(device, storage, NULL, p->plans.count * PROGRESS_BYTES);
     page->group = vn_group_create(device, VN_LAYOUT_CLOUD,
                                   (vn_binding[]){{page->chunks},
                                                  {p->resident->objects},
@@ -125,7 +128,7 @@ static vn_status plan_chunks(packer *p, const vn_u32_array *ends, vn_error *err)
     for (size_t i = 0, start = 0; i < ends->count; start = ends->items[i++]) {
         size_t count = ends->items[i] - start;
         if ((p->point_count + count) * sizeof *p->offsets > device->page_bytes ||
-            (p->plans.count + 1) * sizeof *p->chunks > device->page_bytes ||
+            (p->plans.count + 1) * PROGRESS_BYTES > device->page_bytes ||
             p->plans.count == MOST_CHUNKS)
             VN_TRY(flush(p, err));
         plan planned = {(uint32_t)p->resident->clouds.count - 1, (uint32_t)start, (uint32_t)count,

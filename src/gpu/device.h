@@ -100,6 +100,8 @@ WGPURenderPassEncoder vn_begin_pass(WGPUCommandEncoder encoder, WGPUTextureView 
                                     WGPUTextureView resolve, const WGPUColor *clear,
                                     WGPUTextureView depth);
 void vn_end_pass(WGPURenderPassEncoder pass);
+/* Any number of workgroups, in rows of VN_DISPATCH_ROW; the last row is padded. */
+void vn_dispatch_rows(WGPUComputePassEncoder pass, uint32_t groups);
 void vn_end_compute(WGPUComputePassEncoder pass);
 
 /* A copy on its way to the CPU. It must not move between vn_readback_start and its release. */

@@ -3,6 +3,9 @@
 
 #include "base/color.h"
 
+#define DETAIL_PIXELS 1.0F /* the most that a level of detail moves anything */
+#define SMALL_PIXELS 4.0F
+
 static vn_status read_options(const vn_draw_options *given, vn_draw_options *options, vn_error *err)
 {
     VN_TRY(vn_sized_read(options, sizeof *options, given, err));
@@ -150,7 +153,11 @@ static vn_status upload_views(vn_renderer *renderer, const vn_pos *reference, vn
             packed.point_size = renderer->options.point_size > 0
                                     ? (float)vn_max(round(renderer->options.point_size), 1)
                                     : 0;
+            packed.wave = renderer->device->software ? 8 : 32;
             packed.shadow = view > 0;
+            packed.first_triangle = (uint32_t)drawable->first_triangle;
+            packed.error_pixels = renderer->options.flags & VN_DRAW_FULL_DETAIL ? 0 : DETAIL_PIXELS;
+            packed.small_pixels = view == 0 && renderer->rasterises ? SMALL_PIXELS : 0;
             if (!vn_box_is_empty(ramp)) {
                 double range = vn_max(vn_box_size(ramp).z, 0.01);
                 vn_store_floats(packed.heights, vn_scale(model->rotation.row[2], 1 / range));
@@ -167,6 +174,17 @@ static vn_status upload_views(vn_renderer *renderer, const vn_pos *reference, vn
     return VN_OK;
 }
 
+/* Without room for its samples or its serials, everything is left to the hardware. */
+static void prepare_rasteriser(vn_renderer *renderer)
+{
+    const vn_drawable *last = vn_last(&renderer->drawables);
+    uint64_t serials = last ? last->first_triangle + last->resident->triangle_serials : 0;
+    uint64_t bytes = (uint64_t)renderer->targets.width * renderer->targets.height * renderer->options.samples * sizeof(uint32_t);
+    renderer->rasterises = serials && serials < UINT32_MAX && bytes <= renderer->device->page_bytes && !(renderer->options.flags & VN_DRAW_HARDWARE_ONLY);
+    if (renderer->rasterises)
+        vn_need_raster_target(renderer, bytes);
+}
+
 vn_status vn_begin_frame(vn_renderer *renderer, const vn_draw_options *options, bool for_color,
                          vn_error *err)
 {
@@ -174,6 +192,7 @@ vn_status vn_begin_frame(vn_renderer *renderer, const vn_draw_options *options, 
     vn_eye_frame *camera = &renderer->views[0];
     VN_TRY(vn_device_status(device, err));
     VN_TRY(read_options(options, &renderer->options, err));
+    renderer->options.flags |= for_color ? 0U : VN_DRAW_FULL_DETAIL;
     VN_TRY(vn_camera_frame(renderer->scene->camera, camera, err));
     renderer->mirrored = false;
     VN_TRY(vn_sky_look(renderer->scene, camera, !(renderer->options.flags & VN_DRAW_PROGRESSIVE),
@@ -188,6 +207,9 @@ vn_status vn_begin_frame(vn_renderer *renderer, const vn_draw_options *options, 
         (renderer->options.flags & (VN_DRAW_SHADOWS | VN_DRAW_UNLIT)) == VN_DRAW_SHADOWS)
         vn_fit_cascades(renderer, vn_load(renderer->options.sun));
     vn_need_frame_resources(renderer);
+    if (renderer->view_count > 1)
+        vn_need_shadow_targets(renderer);
+    prepare_rasteriser(renderer);
     VN_TRY(vn_device_status(device, err));
 
     vn_pos reference = vn_frame_reference(camera);

@@ -22,7 +22,9 @@
     FIELD(uint32_t, plane_count, )   FIELD(uint32_t, model, ) \
     FIELD(uint32_t, first_point, )   FIELD(uint32_t, first_ramp, ) \
     FIELD(float, pixels_per_metre, ) FIELD(float, point_size, ) \
-    FIELD(uint32_t, shadow, )        FIELD(uint32_t, unused, )
+    FIELD(uint32_t, shadow, )        FIELD(uint32_t, first_triangle, ) \
+    FIELD(float, stretch, )          FIELD(float, error_pixels, ) \
+    FIELD(float, small_pixels, )     FIELD(uint32_t, wave, )
 
 #define VN_FIELDS_Frame(FIELD) \
     FIELD(float, cascades, [4][4][4]) \
@@ -39,12 +41,22 @@
 
 #define VN_FIELDS_Draw(FIELD) \
     FIELD(uint32_t, first_slot, )  FIELD(uint32_t, slot_count, ) \
-    FIELD(uint32_t, first_index, ) FIELD(uint32_t, index_count, )
+    FIELD(uint32_t, first_level, ) FIELD(uint32_t, level_count, ) \
+    FIELD(float, stretch, )        FIELD(uint32_t, resolve, )
+
+#define VN_FIELDS_Level(FIELD) \
+    FIELD(uint32_t, first_triangle, ) FIELD(uint32_t, count, ) FIELD(uint32_t, small_count, ) \
+    FIELD(float, edge, )              FIELD(float, error, )
+
+#define VN_FIELDS_Piece(FIELD) \
+    FIELD(uint32_t, first_slot, ) FIELD(uint32_t, slot_offset, ) FIELD(uint32_t, first_triangle, ) \
+    FIELD(uint32_t, run_slot, )   FIELD(uint32_t, serial, )      FIELD(uint32_t, serial_count, ) \
+    FIELD(uint32_t, shift, )
 
 #define VN_FIELDS_Drawn(FIELD) \
     FIELD(float, high, [3]) FIELD(uint32_t, slot, ) \
     FIELD(float, low, [3])  FIELD(uint32_t, flags, ) \
-    FIELD(float, ramp, [4])
+    FIELD(float, ramp, [3]) FIELD(uint32_t, first_triangle, )
 
 #define VN_FIELDS_Attributes(FIELD) \
     FIELD(float, normal, [3]) FIELD(float, uv, [2]) FIELD(uint32_t, color, )
@@ -62,7 +74,7 @@
     FIELD(float, step, [3])        FIELD(uint32_t, object, ) \
     FIELD(float, size, [3])        FIELD(float, spacing, ) \
     FIELD(float, corner, [3])      FIELD(float, pixels, ) \
-    FIELD(uint32_t, serial, )      FIELD(uint32_t, by_height, ) FIELD(uint32_t, unused, [2])
+    FIELD(uint32_t, serial, )      FIELD(uint32_t, by_height, ) FIELD(uint32_t, level_counts, [2])
 
 #define VN_FIELDS_Splatting(FIELD) \
     FIELD(float, high, [3]) FIELD(uint32_t, count, ) \
@@ -107,6 +119,8 @@
     STRUCT(Frame, vn_gpu_frame) \
     STRUCT(Slot, vn_gpu_slot) \
     STRUCT(Draw, vn_gpu_draw) \
+    STRUCT(Level, vn_gpu_level) \
+    STRUCT(Piece, vn_gpu_piece) \
     STRUCT(Drawn, vn_gpu_drawn) \
     STRUCT(Attributes, vn_gpu_attributes) \
     STRUCT(Material, vn_gpu_material) \

@@ -2,18 +2,21 @@
 #include "gpu/atlas.h"
 #include "gpu/boundary.h"
 #include "gpu/resident.h"
-#include "scene/batch.h"
+#include "scene/levels.h"
 
 typedef enum { PLAIN, DETAILED, QUANTIZED, FORMAT_COUNT } vertex_format;
 
-/* The page that is being filled, one for each vertex format. */
+/* The page that is being filled, one for each vertex format with and without instances. */
 typedef struct {
     size_t page; /* in the resident, once it has a draw */
+    vertex_format format;
     size_t vertex_count;
     vn_u32_array position_words, indices;
     VN_ARRAY(vn_gpu_attributes) attributes;
     VN_ARRAY(vn_gpu_slot) slots;
     VN_ARRAY(vn_gpu_draw) draws;
+    VN_ARRAY(vn_gpu_level) levels;
+    size_t first_level; /* of the geometry that came last */
 } staging;
 
 typedef struct {
@@ -21,7 +24,8 @@ typedef struct {
     const vn_allocator *mem;
     const vn_progress *progress;
     double done, total; /* primitives */
-    staging open[FORMAT_COUNT];
+    staging open[2 * FORMAT_COUNT];
+    vn_levels levels; /* of the batch at hand */
     vn_map ramps; /* object to its ramp in the model */
 } packer;
 
@@ -45,27 +49,25 @@ static vn_status flush(packer *p, staging *s, vn_error *err)
     page->attributes = s->attributes.count ? UPLOAD(WGPUBufferUsage_Vertex, s->attributes) : NULL;
     page->indices = UPLOAD(WGPUBufferUsage_Index, s->indices);
     page->slots = UPLOAD(0, s->slots);
-    page->draws = UPLOAD(0, s->draws);
+    page->levels = UPLOAD(0, s->levels);
     page->drawn = vn_buffer_create(device, WGPUBufferUsage_Storage | WGPUBufferUsage_Vertex, NULL,
                                    s->slots.count * sizeof(vn_gpu_drawn));
-    page->arguments =
-        vn_buffer_create(device, WGPUBufferUsage_Storage | WGPUBufferUsage_Indirect, NULL,
-                         s->draws.count * (VN_INDEXED_ARGUMENT_BYTES + VN_PULLED_ARGUMENT_BYTES));
+    if (!vn_plan_raster(p->resident, page, s->draws.items, s->levels.items))
+        return vn_fail_memory(err);
+    page->draws = UPLOAD(0, s->draws);
     page->cull_group = vn_group_create(
         device, VN_LAYOUT_CULL,
         (vn_binding[]){
-            {page->slots}, {page->draws}, {p->resident->objects}, {page->drawn}, {page->arguments}},
-        5);
+            {page->slots}, {page->draws}, {p->resident->objects}, {page->drawn}, {page->arguments}, {page->levels}}, 6);
     /* A plain page's shaders never read attributes, but something must be bound. */
     page->draw_group =
         vn_group_create(device, VN_LAYOUT_PAGE,
                         (vn_binding[]){{page->slots},
                                        {page->positions},
-                                       {page->attributes ? page->attributes : page->slots},
-                                       {page->indices}},
+                                       {page->indices}, {page->attributes ? page->attributes : page->slots}},
                         4);
     s->vertex_count = s->position_words.count = s->indices.count = s->attributes.count =
-        s->slots.count = s->draws.count = 0;
+        s->slots.count = s->draws.count = s->levels.count = 0;
     return vn_device_status(device, err);
 }
 
@@ -93,8 +95,9 @@ static vn_status reserve(packer *p, staging *s, size_t vertices, size_t indices,
             return vn_fail_memory(err);
     }
     vn_u32_array *primitives = &page_of(p, s)->primitives;
-    if (!vn_reserve(p->mem, &s->position_words, s->position_words.count + 3 * vertices) ||
-        (s != &p->open[PLAIN] &&
+    s->first_level = s->levels.count;
+    if (!vn_reserve(p->mem, &s->levels, s->levels.count + VN_MAX_LEVELS) || !vn_reserve(p->mem, &s->position_words, s->position_words.count + 3 * vertices) ||
+        (s->format != PLAIN &&
          !vn_reserve(p->mem, &s->attributes, s->attributes.count + vertices)) ||
         !vn_reserve(p->mem, &s->indices, s->indices.count + indices) ||
         !vn_reserve(p->mem, primitives, primitives->count + indices / 3))
@@ -105,7 +108,7 @@ static vn_status reserve(packer *p, staging *s, size_t vertices, size_t indices,
 static void put_vertex(packer *p, staging *s, const float local[3], vn_gpu_attributes attributes)
 {
     uint32_t *words = s->position_words.items + s->position_words.count;
-    if (s == &p->open[QUANTIZED]) {
+    if (s->format == QUANTIZED) {
         words[0] = (uint32_t)local[0] | (uint32_t)local[1] << 16;
         words[1] = (uint32_t)local[2];
         s->position_words.count += 2;
@@ -113,7 +116,7 @@ static void put_vertex(packer *p, staging *s, const float local[3], vn_gpu_attri
         memcpy(words, local, 3 * sizeof(float));
         s->position_words.count += 3;
     }
-    if (s != &p->open[PLAIN])
+    if (s->format != PLAIN)
         s->attributes.items[s->attributes.count++] = attributes;
     s->vertex_count++;
 }
@@ -127,6 +130,13 @@ static void put_triangle(packer *p, staging *s, size_t base, const uint32_t corn
     primitives->items[primitives->count++] = primitive;
 }
 
+/* Of the triangles that are put next. */
+static void put_level(staging *s, vn_level level)
+{
+    s->levels.items[s->levels.count++] = (vn_gpu_level){(uint32_t)(s->indices.count / 3 + level.first), (uint32_t)level.count,
+                                                        (uint32_t)level.small_count, (float)level.edge, (float)level.error};
+}
+
 /* Over the last four vertices. */
 static void put_quad(packer *p, staging *s, uint32_t primitive)
 {
@@ -137,10 +147,12 @@ static void put_quad(packer *p, staging *s, uint32_t primitive)
 static vn_status put_triangles(packer *p, staging *s, const vn_batch *batch, vn_error *err)
 {
     const vn_shape *mesh = &batch->mesh;
-    VN_TRY(reserve(p, s, mesh->vertex_count, 3 * mesh->count, err));
-    for (size_t i = 0; i < mesh->count; i++)
-        put_triangle(p, s, s->vertex_count, mesh->indices + 3 * i,
-                     mesh->elements ? mesh->elements[i] : (uint32_t)i);
+    const vn_levels *levels = &p->levels;
+    VN_TRY(reserve(p, s, mesh->vertex_count, levels->indices.count, err));
+    for (size_t i = 0; i < levels->count; i++)
+        put_level(s, levels->at[i]);
+    for (size_t i = 0; i < levels->primitives.count; i++)
+        put_triangle(p, s, s->vertex_count, levels->indices.items + 3 * i, levels->primitives.items[i]);
     for (size_t i = 0; i < mesh->vertex_count; i++) {
         vn_gpu_attributes attributes = {.color = mesh->colors ? mesh->colors[i] : UINT32_MAX};
         if (mesh->normals)
@@ -156,6 +168,7 @@ static vn_status put_lines(packer *p, staging *s, const vn_batch *batch, vn_erro
 {
     const vn_shape *mesh = &batch->mesh;
     VN_TRY(reserve(p, s, 4 * mesh->count, 6 * mesh->count, err));
+    put_level(s, (vn_level){.count = 2 * mesh->count});
     for (size_t i = 0; i < mesh->count; i++) {
         const uint32_t *ends = mesh->indices + 2 * i;
         for (int corner = 0; corner < 4; corner++) {
@@ -183,11 +196,11 @@ static bool put_slot(packer *p, staging *s, uint32_t part, vn_vec3 origin, vn_ve
     return vn_push(p->mem, &s->slots, slot) && vn_push(p->mem, &page_of(p, s)->slot_parts, part);
 }
 
-/* Draws the last `slots` slots with the last `indices` indices. */
-static bool put_draw(packer *p, staging *s, vn_run run, size_t slots, size_t indices)
+/* Draws the last `slots` slots with the last geometry, whose lengths they enlarge by up to `stretch`. */
+static bool put_draw(packer *p, staging *s, vn_run run, size_t slots, double stretch)
 {
     vn_gpu_draw draw = {(uint32_t)(s->slots.count - slots), (uint32_t)slots,
-                        (uint32_t)(s->indices.count - indices), (uint32_t)indices};
+                        (uint32_t)s->first_level, (uint32_t)(s->levels.count - s->first_level), (float)stretch};
     run.first_draw = (uint32_t)s->draws.count;
     run.draw_count = 1;
     if (!vn_push(p->mem, &s->draws, draw))
@@ -202,6 +215,16 @@ static bool put_draw(packer *p, staging *s, vn_run run, size_t slots, size_t ind
     return true;
 }
 
+/* Exact for a rotation and scales along the shape's axes, and otherwise a little more. */
+static double stretch_of(vn_mat3 linear)
+{
+    vn_mat3 square = vn_product(vn_transpose(linear), linear);
+    double most = 0;
+    for (int row = 0; row < 3; row++)
+        most = vn_max(most, vn_dot(vn_abs(square.row[row]), vn_splat(1)));
+    return sqrt(most);
+}
+
 static vn_status put_instances(packer *p, staging *s, const vn_batch *batch, vn_run run,
                                vn_error *err)
 {
@@ -210,8 +233,10 @@ static vn_status put_instances(packer *p, staging *s, const vn_batch *batch, vn_
          start = batch->group_ends[group++]) {
         if (group == 0 || !has_room(p, s, 0, 0, VN_GROUP_INSTANCES))
             VN_TRY(put_triangles(p, s, batch, err));
+        double stretch = 0;
         for (size_t i = start; i < batch->group_ends[group]; i++) {
             const vn_affine *transform = &model->parts.items[batch->instances[i]].transform;
+            stretch = vn_max(stretch, stretch_of(transform->linear));
             vn_vec3 half_size;
             for (int axis = 0; axis < 3; axis++)
                 half_size.at[axis] = vn_dot(vn_abs(transform->linear.row[axis]), batch->half_size);
@@ -219,7 +244,7 @@ static vn_status put_instances(packer *p, staging *s, const vn_batch *batch, vn_
             if (!put_slot(p, s, batch->instances[i], run.centre, half_size, transform->linear))
                 return vn_fail_memory(err);
         }
-        if (!put_draw(p, s, run, batch->group_ends[group] - start, 3 * batch->mesh.count))
+        if (!put_draw(p, s, run, batch->group_ends[group] - start, stretch))
             return vn_fail_memory(err);
     }
     return VN_OK;
@@ -253,7 +278,9 @@ static vn_status take_batch(void *context, const vn_batch *batch, vn_error *err)
                            : lines || mesh->normals || mesh->uvs || mesh->colors ? DETAILED
                                                                                  : PLAIN;
     static const uint32_t format_features[] = {0, VN_ATTRIBUTES, VN_ATTRIBUTES | VN_QUANTIZED};
-    staging *s = &p->open[format];
+    staging *s = &p->open[format + (batch->instances ? FORMAT_COUNT : 0)];
+    if (!lines && !vn_levels_build(p->mem, batch, &p->levels))
+        return vn_fail_memory(err);
     vn_run run = {.program = lines ? VN_PROGRAM_LINE : VN_PROGRAM_MESH,
                   .features = vn_material_features(model, shape) | format_features[format] |
                               (batch->instances ? VN_INSTANCED : 0U),
@@ -269,7 +296,7 @@ static vn_status take_batch(void *context, const vn_batch *batch, vn_error *err)
     vn_mat3 ramp = {0};
     if ((run.features & VN_BY_HEIGHT && !height_ramp(p, batch, &ramp)) ||
         !put_slot(p, s, batch->part, batch->origin, batch->half_size, ramp) ||
-        !put_draw(p, s, run, 1, (lines ? 6 : 3) * mesh->count))
+        !put_draw(p, s, run, 1, 1))
         return vn_fail_memory(err);
     return VN_OK;
 }
@@ -283,6 +310,7 @@ static vn_status put_label(packer *p, uint32_t part, const vn_atlas *atlas, vn_s
     vn_run run = {.program = VN_PROGRAM_LABEL, .features = VN_ATTRIBUTES | VN_ON_TOP};
     VN_TRY(vn_resident_material_of(p->resident, shape, &atlas->image, &run.material, err));
     VN_TRY(reserve(p, s, 4, 6, err));
+    put_level(s, (vn_level){.count = 2});
     for (int corner = 0; corner < 4; corner++) {
         float x = corner % 2 ? (float)sprite.width : 0, y = corner / 2 ? (float)sprite.height : 0;
         put_vertex(p, s, (float[3]){0},
@@ -291,7 +319,7 @@ static vn_status put_label(packer *p, uint32_t part, const vn_atlas *atlas, vn_s
     }
     put_quad(p, s, 0);
     if (!put_slot(p, s, part, shape->positions[0], vn_splat(0), vn_identity()) ||
-        !put_draw(p, s, run, 1, 6))
+        !put_draw(p, s, run, 1, 1))
         return vn_fail_memory(err);
     return VN_OK;
 }
@@ -318,19 +346,22 @@ vn_status vn_build_mesh_pages(vn_resident *resident, const vn_progress *progress
     packer p = {.resident = resident, .mem = &resident->device->mem, .progress = progress};
     for (size_t i = 0; i < resident->model->shapes.count; i++)
         p.total += (double)resident->model->shapes.items[i].count;
+    for (size_t i = 0; i < VN_COUNT(p.open); i++)
+        p.open[i].format = (vertex_format)(i % FORMAT_COUNT);
     size_t most_instanced = resident->device->page_bytes / (3 * sizeof(vn_gpu_attributes));
     vn_status status =
         vn_model_batches(resident->model, &(vn_batch_sink){take_batch, &p, most_instanced}, err);
     if (!status)
         status = put_labels(&p, err);
-    for (staging *s = p.open; s < p.open + FORMAT_COUNT; s++) {
+    for (staging *s = p.open; s < p.open + VN_COUNT(p.open); s++) {
         if (!status)
             status = flush(&p, s, err);
         const void *arrays[] = {s->position_words.items, s->indices.items, s->attributes.items,
-                                s->slots.items, s->draws.items};
+                                s->slots.items, s->draws.items, s->levels.items};
         for (size_t i = 0; i < VN_COUNT(arrays); i++)
             vn_free(p.mem, arrays[i]);
     }
     vn_map_free(p.mem, &p.ramps);
+    vn_levels_free(p.mem, &p.levels);
     return status;
 }

@@ -138,6 +138,7 @@ static vn_status list(vn_renderer *renderer, const vn_resident *resident,
     if (renderer->drawables.count) {
         const vn_drawable *last = &renderer->drawables.items[renderer->drawables.count - 1];
         drawable.first_point = last->first_point + last->resident->point_count;
+        drawable.first_triangle = last->first_triangle + last->resident->triangle_serials;
         drawable.first_ramp = last->first_ramp + last->resident->ramp_count;
     }
     if (resident->point_count >= UINT32_MAX - drawable.first_point)

@@ -47,6 +47,7 @@ static vn_status submit_request(vn_pick *pick, const vn_draw_options *options, c
     WGPUCommandEncoder encoder = wgpuDeviceCreateCommandEncoder(device->handle, NULL);
     vn_cull_batches(renderer, encoder, 0);
     vn_splat_points(renderer, encoder, 0, VN_PASS_ID);
+    vn_rasterise(renderer, encoder, 1);
     vn_encode_ids(renderer, encoder, r);
     vn_readback_texture(device, encoder, renderer->targets.ids.texture, r, sizeof(texel),
                         &pick->readback);

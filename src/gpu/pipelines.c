@@ -5,7 +5,7 @@
 
 static const char *const override_names[] = {
     "CLIPPED", "UNLIT",   "SHADOWS",   "QUANTIZED", "ATTRIBUTES", "INSTANCED", "TEXTURED",
-    "MASKED",  "BLENDED", "BY_HEIGHT", "HATCHED",   "GLOSSY",     "FRINGE"};
+    "MASKED",  "BLENDED", "BY_HEIGHT", "HATCHED",   "GLOSSY",     "FRINGE", "MULTISAMPLED"};
 
 #define VERTEX WGPUShaderStage_Vertex
 #define FRAGMENT WGPUShaderStage_Fragment
@@ -21,7 +21,11 @@ static const struct {
     [VN_LAYOUT_VIEW] = {"Y", VERTEX | FRAGMENT | COMPUTE},
     [VN_LAYOUT_PAGE] = {"RRRR", VERTEX},
     [VN_LAYOUT_MATERIAL] = {"UTSTSTSTS", VERTEX | FRAGMENT},
-    [VN_LAYOUT_CULL] = {"RRRWW", COMPUTE},
+    [VN_LAYOUT_CULL] = {"RRRWWR", COMPUTE},
+    [VN_LAYOUT_RASTER] = {"RRRWRR", COMPUTE},
+    [VN_LAYOUT_SAMPLES] = {"UWW", COMPUTE},
+    [VN_LAYOUT_RESOLVE] = {"RRRRRR", VERTEX | FRAGMENT},
+    [VN_LAYOUT_SAMPLED_FRAME] = {"UDCRR", FRAGMENT},
     [VN_LAYOUT_CLOUD] = {"RRRRW", COMPUTE},
     [VN_LAYOUT_SPLAT] = {"WWW", COMPUTE},
     [VN_LAYOUT_MERGE] = {"RRR", FRAGMENT},
@@ -34,7 +38,7 @@ static const struct {
     [VN_LAYOUT_RESULTS] = {"W", COMPUTE},
 };
 
-#define BATCH_SOURCES vn_eye_wgsl, vn_view_wgsl, vn_light_wgsl, vn_page_wgsl, vn_vertex_wgsl
+#define BATCH_SOURCES vn_eye_wgsl, vn_view_wgsl, vn_light_wgsl, vn_page_wgsl, vn_fetch_wgsl, vn_vertex_wgsl
 #define BATCH_GROUPS                                                                               \
     4,                                                                                             \
     {                                                                                              \
@@ -45,12 +49,18 @@ static const struct {
 
 /* A program's source is its files one after another, as WGSL has no includes. */
 static const struct {
-    const char *sources[7];
+    const char *sources[10];
     size_t group_count;
     vn_layout groups[4];
     uint32_t overrides;
 } programs[VN_PROGRAM_COUNT] = {
-    [VN_PROGRAM_MESH] = {{BATCH_SOURCES, vn_mesh_wgsl}, BATCH_GROUPS, VN_FRINGE - 1},
+    [VN_PROGRAM_MESH] = {{BATCH_SOURCES, vn_surface_wgsl, vn_mesh_wgsl}, BATCH_GROUPS, VN_FRINGE - 1},
+    [VN_PROGRAM_RESOLVE] = {{BATCH_SOURCES, vn_surface_wgsl, vn_small_wgsl, vn_resolve_wgsl}, 4,
+                            {VN_LAYOUT_SAMPLED_FRAME, VN_LAYOUT_VIEW, VN_LAYOUT_RESOLVE, VN_LAYOUT_MATERIAL},
+                            (VN_FRINGE - 1 - VN_CLIPPED) | VN_MULTISAMPLED},
+    [VN_PROGRAM_RASTER] = {{vn_eye_wgsl, vn_view_wgsl, vn_page_wgsl, vn_fetch_wgsl, vn_small_wgsl, vn_raster_wgsl}, 4,
+                           {VN_LAYOUT_FRAME, VN_LAYOUT_VIEW, VN_LAYOUT_RASTER, VN_LAYOUT_SAMPLES},
+                           VN_CLIPPED | VN_QUANTIZED | VN_INSTANCED | VN_MULTISAMPLED},
     [VN_PROGRAM_LINE] = {{BATCH_SOURCES, vn_line_wgsl}, BATCH_GROUPS, BATCH_OVERRIDES | VN_FRINGE},
     [VN_PROGRAM_LABEL] = {{BATCH_SOURCES, vn_label_wgsl}, BATCH_GROUPS, BATCH_OVERRIDES},
     [VN_PROGRAM_MERGE] = {{vn_light_wgsl, vn_screen_wgsl, vn_merge_wgsl},

@@ -14,6 +14,10 @@ typedef enum {
     VN_LAYOUT_PAGE,
     VN_LAYOUT_MATERIAL,
     VN_LAYOUT_CULL,
+    VN_LAYOUT_RASTER,
+    VN_LAYOUT_SAMPLES,
+    VN_LAYOUT_RESOLVE,
+    VN_LAYOUT_SAMPLED_FRAME,
     VN_LAYOUT_CLOUD,
     VN_LAYOUT_SPLAT,
     VN_LAYOUT_MERGE,
@@ -32,6 +36,7 @@ typedef enum {
     VN_PROGRAM_MESH,
     VN_PROGRAM_LINE,
     VN_PROGRAM_LABEL,
+    VN_PROGRAM_RESOLVE,
     VN_PROGRAM_MERGE,
     VN_PROGRAM_BACKDROP,
     VN_PROGRAM_OUTLINE,
@@ -41,6 +46,7 @@ typedef enum {
     VN_PROGRAM_TERRAIN,
     VN_PROGRAM_EXPORT,
     VN_PROGRAM_CULL,
+    VN_PROGRAM_RASTER,
     VN_PROGRAM_SPLAT,
     VN_PROGRAM_WITNESS_VERTEX,
     VN_PROGRAM_WITNESS_COMPUTE,
@@ -49,7 +55,7 @@ typedef enum {
 
 typedef enum { VN_PASS_COLOR, VN_PASS_SHADOW, VN_PASS_ID } vn_pass;
 
-/* Up to VN_FRINGE these are the shaders' override constants, in the order of pipelines.c. */
+/* Up to VN_MULTISAMPLED these are the shaders' override constants, in the order of pipelines.c. */
 enum {
     VN_CLIPPED = 1 << 0,
     VN_UNLIT = 1 << 1,

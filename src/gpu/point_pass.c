@@ -25,9 +25,7 @@ static void dispatch(const vn_renderer *renderer, WGPUComputePassEncoder encoder
             uint32_t groups = culling ? (uint32_t)vn_divide_up(chunks, VN_SPLAT_THREADS) : chunks;
             wgpuComputePassEncoderSetBindGroup(encoder, 2, resident->cloud_pages.items[page].group,
                                                0, NULL);
-            wgpuComputePassEncoderDispatchWorkgroups(
-                encoder, groups < VN_DISPATCH_ROW ? groups : VN_DISPATCH_ROW,
-                (uint32_t)vn_divide_up(groups, VN_DISPATCH_ROW), 1);
+            vn_dispatch_rows(encoder, groups);
         }
     }
 }

@@ -73,8 +73,7 @@ static void encode_color(const vn_renderer *renderer, WGPUCommandEncoder encoder
                             targets->depth.view)
             : vn_begin_pass(encoder, targets->color.view, NULL, &clear, targets->depth.view);
     wgpuRenderPassEncoderSetBindGroup(
-        pass, 0, renderer->view_count > 1 ? renderer->shadows.frame_group : renderer->frame_group,
-        0, NULL);
+        pass, 0, vn_frame_group(renderer, VN_PASS_COLOR), 0, NULL);
     if (!plain && !renderer->sky.sky->bodies.count &&
         vn_use_render(renderer->device, pass, VN_PROGRAM_BACKDROP, VN_PASS_COLOR,
                       vn_frame_features(renderer) | VN_ON_TOP))
@@ -117,8 +116,6 @@ vn_status vn_draw_frame(vn_renderer *renderer, const vn_draw_options *options, b
     bool outlined = renderer->has_highlight && !(renderer->options.flags & VN_DRAW_UNLIT);
     with_ids |= outlined;
     vn_need_color_targets(renderer);
-    if (renderer->view_count > 1)
-        vn_need_shadow_targets(renderer);
     if (with_ids)
         vn_need_id_targets(renderer);
     VN_TRY(vn_device_status(device, err));
@@ -128,7 +125,10 @@ vn_status vn_draw_frame(vn_renderer *renderer, const vn_draw_options *options, b
         encode_shadow(renderer, encoder, view);
     vn_cull_batches(renderer, encoder, 0);
     vn_splat_points(renderer, encoder, 0, with_ids ? VN_PASS_ID : VN_PASS_COLOR);
+    vn_rasterise(renderer, encoder, renderer->options.samples);
     encode_color(renderer, encoder);
+    if (with_ids && renderer->options.samples > 1)
+        vn_rasterise(renderer, encoder, 1);
     if (with_ids)
         vn_encode_ids(renderer, encoder, (vn_rect){0, 0, renderer->targets.width, renderer->targets.height});
     if (outlined)

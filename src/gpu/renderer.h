@@ -22,6 +22,7 @@ typedef struct {
     const vn_model_data *source; /* whose objects it shows */
     bool clipped;
     uint32_t first_point, first_ramp;
+    uint64_t first_triangle;
 } vn_drawable;
 
 /* The buffers that points are splatted into. */
@@ -30,12 +31,20 @@ typedef struct {
     WGPUBindGroup writing, reading;
 } vn_splat_target;
 
+/* The samples of the compute rasteriser. */
+typedef struct {
+    WGPUBuffer depths, winners, jobs[2];
+    WGPUBindGroup writing[2]; /* for each pass */
+    WGPUBindGroup reading[2]; /* with the frame, without and with shadow maps */
+} vn_raster_target;
+
 typedef struct {
     uint32_t width, height, samples;
     vn_gpu_texture color, multisampled, depth;
     vn_gpu_texture ids, id_depth;
     WGPUBindGroup id_group;
     vn_splat_target splats;
+    vn_raster_target raster;
 } vn_targets;
 
 typedef struct {
@@ -58,7 +67,7 @@ struct vn_renderer {
     vn_eye_frame views[1 + VN_CASCADES];
     size_t view_count;
     VN_ARRAY(vn_drawable) drawables;
-    bool has_points, has_highlight;
+    bool has_points, has_highlight, rasterises;
     bool complete;        /* no finer detail is on its way */
     bool mirrored, drawn; /* the list is whole; the colour target holds a frame */
 
@@ -86,6 +95,11 @@ static inline uint32_t vn_view_offset(const vn_renderer *renderer, size_t view, 
 static inline bool vn_in_pass(const vn_drawable *drawable, vn_pass pass)
 {
     return pass == VN_PASS_COLOR || !drawable->source->overlay;
+}
+
+static inline WGPUBindGroup vn_frame_group(const vn_renderer *renderer, vn_pass pass)
+{
+    return pass == VN_PASS_COLOR && renderer->view_count > 1 ? renderer->shadows.frame_group : renderer->frame_group;
 }
 
 /* mirrors.c: brings the GPU up to date with the scene and lists the drawables. */
@@ -119,6 +133,11 @@ void vn_draw_solid_batches(const vn_renderer *renderer, WGPURenderPassEncoder en
 /* Lines, then translucent triangles from far to near, then what is on top. */
 void vn_draw_other_batches(const vn_renderer *renderer, WGPURenderPassEncoder encoder, size_t view,
                            vn_pass pass);
+
+/* raster_pass.c. The camera's culling must come first. */
+void vn_need_raster_target(vn_renderer *renderer, uint64_t bytes);
+void vn_raster_target_release(vn_device *device, vn_raster_target *target);
+void vn_rasterise(const vn_renderer *renderer, WGPUCommandEncoder encoder, uint32_t samples);
 
 /* point_pass.c. Splatting for ids serves the colour pass too. */
 void vn_splat_points(const vn_renderer *renderer, WGPUCommandEncoder encoder, size_t view,

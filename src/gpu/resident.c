@@ -4,8 +4,10 @@ static void release_mesh_page(vn_device *device, vn_mesh_page *page)
 {
     vn_group_release(&page->cull_group);
     vn_group_release(&page->draw_group);
+    vn_group_release(&page->raster_group);
+    vn_group_release(&page->resolve_group);
     WGPUBuffer *buffers[] = {&page->positions, &page->attributes, &page->indices,  &page->slots,
-                             &page->draws,     &page->drawn,      &page->arguments};
+                             &page->draws,     &page->drawn,      &page->arguments, &page->levels, &page->pieces, &page->contenders};
     for (size_t i = 0; i < VN_COUNT(buffers); i++)
         vn_buffer_release(device, buffers[i]);
     vn_free(&device->mem, page->runs.items);

@@ -14,14 +14,18 @@ typedef struct {
     vn_program program;
     uint32_t features, material;
     uint32_t first_draw, draw_count;
+    uint32_t resolve; /* as in its draws */
     bool decoration;
     vn_vec3 centre;
 } vn_run;
 
 typedef struct {
-    WGPUBuffer positions, attributes, indices, slots, draws, drawn, arguments;
+    WGPUBuffer positions, attributes, indices, slots, draws, levels, drawn, arguments;
     WGPUBindGroup cull_group, draw_group;
     uint32_t draw_count;
+    WGPUBuffer pieces, contenders; /* these are of the compute rasteriser */
+    WGPUBindGroup raster_group, resolve_group;
+    uint32_t piece_count, raster_features;
     VN_ARRAY(vn_run) runs;
     vn_u32_array slot_parts;
     vn_u32_array primitives; /* for each drawn triangle, its primitive in the part's shape */
@@ -57,7 +61,7 @@ typedef struct {
     VN_ARRAY(vn_gpu_texture) textures;
     VN_ARRAY(WGPUSampler) samplers;
     vn_map shared; /* hash of a material, texture or sampler to its place */
-    uint32_t point_count, ramp_count;
+    uint32_t point_count, ramp_count, triangle_serials;
     vn_box ramp_box; /* about the model's lowest corner: where most height-coloured points are */
     bool highlighted;
 } vn_resident;
@@ -72,6 +76,8 @@ void vn_resident_release(vn_resident *resident);
 vn_status vn_resident_set_flags(vn_resident *resident, const vn_model_data *source, vn_error *err);
 
 vn_status vn_build_mesh_pages(vn_resident *resident, const vn_progress *progress, vn_error *err);
+/* Makes the page's `arguments` and what the compute rasteriser needs, and marks its draws. */
+bool vn_plan_raster(vn_resident *resident, vn_mesh_page *page, vn_gpu_draw *draws, const vn_gpu_level *levels);
 vn_status vn_build_cloud_pages(vn_resident *resident, uint32_t point_colors,
                                const vn_progress *progress, bool *colors_missing, vn_error *err);
 

@@ -2,6 +2,7 @@
 #include "gpu/device.h"
 
 #include "base/parallel.h"
+#include "gpu/layouts.h"
 
 /* Uploads wait in staging memory until a submit, so large ones go in pieces. */
 #define STAGING_BYTES ((uint64_t)32 << 20)
@@ -172,6 +173,11 @@ void vn_end_pass(WGPURenderPassEncoder pass)
 {
     wgpuRenderPassEncoderEnd(pass);
     wgpuRenderPassEncoderRelease(pass);
+}
+
+void vn_dispatch_rows(WGPUComputePassEncoder pass, uint32_t groups)
+{
+    wgpuComputePassEncoderDispatchWorkgroups(pass, groups < VN_DISPATCH_ROW ? groups : VN_DISPATCH_ROW, (uint32_t)vn_divide_up(groups, VN_DISPATCH_ROW), 1);
 }
 
 void vn_end_compute(WGPUComputePassEncoder pass)

@@ -46,6 +46,7 @@ static void release_sized(vn_renderer *renderer)
     for (size_t i = 0; i < VN_COUNT(textures); i++)
         vn_texture_release(renderer->device, textures[i]);
     release_splats(renderer->device, &targets->splats);
+    vn_raster_target_release(renderer->device, &targets->raster);
     renderer->drawn = false;
 }
 

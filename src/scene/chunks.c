@@ -94,3 +94,37 @@ vn_chunk vn_chunk_pack(const vn_model_data *model, const vn_part *part, const ui
     }
     return chunk;
 }
+
+void vn_chunk_sort_by_level(const vn_chunk *chunk, uint32_t *points, uint64_t *offsets, size_t count, uint16_t counts[VN_CHUNK_LEVELS])
+{
+    uint32_t taken[VN_CHUNK_LEVELS][32 * 32] = {0}, old_points[VN_CHUNK_POINTS]; /* a bit for each x */
+    uint64_t old_offsets[VN_CHUNK_POINTS];
+    uint8_t levels[VN_CHUNK_POINTS];
+    size_t starts[VN_CHUNK_LEVELS + 1] = {0};
+    vn_vec3 per_step = vn_scale(chunk->step, 31.999 / vn_max(vn_largest(chunk->size), 1e-9));
+    for (size_t i = 0; i < count; i++) {
+        uint32_t cell[3], level = 0;
+        for (int axis = 0; axis < 3; axis++)
+            cell[axis] = (uint32_t)vn_min((double)(int32_t)(offsets[i] >> axis * VN_OFFSET_BITS & ((1 << VN_OFFSET_BITS) - 1)) * per_step.at[axis], 31);
+        for (bool first = true; level < VN_CHUNK_LEVELS && first; level += first) {
+            uint32_t *row = &taken[level][(cell[2] >> level) * 32 + (cell[1] >> level)], bit = 1U << (cell[0] >> level);
+            first = !(*row & bit);
+            *row |= bit;
+        }
+        levels[i] = (uint8_t)level;
+        starts[level]++;
+    }
+    for (size_t level = VN_CHUNK_LEVELS + 1, at = 0; level-- > 0;) {
+        size_t own = starts[level];
+        starts[level] = at;
+        at += own;
+        if (level)
+            counts[level - 1] = (uint16_t)at;
+    }
+    memcpy(old_points, points, count * sizeof *points);
+    memcpy(old_offsets, offsets, count * sizeof *offsets);
+    for (size_t i = 0; i < count; i++) {
+        points[starts[levels[i]]] = old_points[i];
+        offsets[starts[levels[i]]++] = old_offsets[i];
+    }
+}

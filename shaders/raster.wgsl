@@ -1,0 +1,113 @@
+// Small triangles, rasterised in compute passes. The first finds each sample's depth and the second
+// its triangle, with ties going to the first drawn. Both are one pipeline, so their bits agree.
+
+// For each thread, which of its triangles were in front when the first pass met them.
+@group(2) @binding(3) var<storage, read_write> contenders: array<u32>;
+@group(3) @binding(0) var<uniform> finding_winners: u32;
+@group(3) @binding(1) var<storage, read_write> depths: array<atomic<u32>>;
+@group(3) @binding(2) var<storage, read_write> winners: array<atomic<u32>>; // inverted; 0: none
+
+override INSTANCED: bool = false;
+
+const THREADS = 64u;
+const ROW = 32768u;
+
+fn touch(sample: u32, depth: u32, serial: u32) -> bool {
+    if finding_winners == 0u {
+        return atomicMax(&depths[sample], depth) <= depth;
+    }
+    if atomicLoad(&depths[sample]) == depth {
+        atomicMax(&winners[sample], ~serial);
+    }
+    return false;
+}
+
+fn cover(corners: mat3x3f, serial: u32) -> bool {
+    let clip = mat3x4f(to_clip(corners[0]), to_clip(corners[1]), to_clip(corners[2]));
+    let a = lattice_point(clip[0]);
+    let b = lattice_point(clip[1]);
+    let c = lattice_point(clip[2]);
+    let low = min(a, min(b, c));
+    let high = max(a, max(b, c));
+    let inset = select(128, 32, MULTISAMPLED);
+    let bits = vec2u(8u, select(8u, 6u, MULTISAMPLED));
+    let size = vec2i(view.size) << (8u - bits);
+    let first = max((low + (inset - 1)) >> bits, vec2i());
+    let last = min((high - inset) >> bits, size - 1);
+    let edges = edges_of(a, b, c);
+    let bias = select(vec3i(1), vec3i(), (edges.along_y < vec3i()) | ((edges.along_y == vec3i()) & (edges.along_x > vec3i())));
+    let w = vec3f(clip[0].w, clip[1].w, clip[2].w);
+    let z = vec3f(clip[0].z, clip[1].z, clip[2].z) / w;
+    let slopes = (z.yz - z.x) / f32(abs(edges.area));
+
+    var in_front = false;
+    var at = vec2i(first.x, select(first.y, last.y + 1, first.x > last.x || edges.area == 0));
+    while at.y <= last.y {
+        let weights = weights_at(edges, sample_point(at.x, at.y));
+        let depth = z.x + dot(vec2f(weights.yz), slopes);
+        var inside = all(weights >= bias) & (depth > 0.0);
+        if CLIPPED {
+            inside &= !is_clipped(corners * in_perspective(weights, w));
+        }
+        if inside {
+            in_front |= touch(u32(at.y * size.x + at.x), bitcast<u32>(depth), serial);
+        }
+        at = select(vec2i(at.x + 1, at.y), vec2i(first.x, at.y + 1), at.x == last.x);
+    }
+    return in_front;
+}
+
+// Of instances a thread takes one, so that all threads read the same
+// vertices at the same time.
+@compute @workgroup_size(THREADS)
+fn rasterise(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+    let index = group.y * ROW + group.x;
+    if index >= arrayLength(&pieces) {
+        return;
+    }
+    let piece = pieces[index];
+    let state = drawn[piece.first_slot].flags;
+    let small_count = state >> SMALL_SHIFT;
+    var instance = 0u;
+    var first = piece.first_triangle;
+    var stride = 1u;
+    if INSTANCED {
+        instance = piece.slot_offset + thread;
+    } else {
+        first += first_item(thread);
+        stride = view.wave;
+    }
+    if first >= small_count || instance >= ((state >> KEPT_SHIFT) & 511u) {
+        return;
+    }
+    let placed = drawn[piece.first_slot + instance];
+    let lanes = Lanes(placed.high, placed.low);
+    let linear = slots[placed.slot].linear;
+    let level_start = drawn[piece.first_slot].first_triangle;
+    let serial = view.first_triangle + piece.serial + ((piece.first_slot + instance - piece.run_slot) << piece.shift);
+
+    var waiting = item_bits(first, stride, small_count);
+    if finding_winners != 0u {
+        waiting = contenders[index * THREADS + thread];
+    }
+    var found = 0u;
+    for (var turn = 0u; waiting != 0u; turn++) {
+        var step = turn;
+        if !INSTANCED {
+            step = firstTrailingBit(waiting);
+        }
+        let triangle = first + step * stride;
+        if (waiting & (1u << step)) != 0u {
+            let corner = 3u * (level_start + triangle);
+            var locals = mat3x3f(fetch_position(corner), fetch_position(corner + 1u), fetch_position(corner + 2u));
+            if INSTANCED {
+                locals = mat3x3f(linear * locals[0], linear * locals[1], linear * locals[2]);
+            }
+            let corners = mat3x3f(relative_to_eye(locals[0], lanes, view.eye), relative_to_eye(locals[1], lanes, view.eye),
+                                  relative_to_eye(locals[2], lanes, view.eye));
+            found |= u32(cover(corners, serial + triangle)) << step;
+        }
+        waiting &= ~(1u << step);
+    }
+    contenders[index * THREADS + thread] = found;
+}

@@ -1,0 +1,30 @@
+/* A batch of triangles at several levels of detail, all over the batch's own vertices. */
+#ifndef VN_SCENE_LEVELS_H
+#define VN_SCENE_LEVELS_H
+
+#include "scene/batch.h"
+
+enum { VN_MAX_LEVELS = 6, VN_LONG_EDGE = 4 };
+
+/* Lengths are those of the batch's locals. */
+typedef struct {
+    size_t first, count; /* triangles */
+    size_t small_count;  /* these come first, and have no edge over VN_LONG_EDGE times `edge` */
+    double edge;         /* the mean of the triangles' longest edges */
+    double error;        /* no vertex is farther from the one that stands in for it */
+} vn_level;
+
+/* Zeroed at first. It keeps its arrays from one batch to the next. */
+typedef struct {
+    vn_level at[VN_MAX_LEVELS]; /* the first is the batch itself */
+    size_t count;
+    vn_u32_array indices, primitives; /* for each triangle three, and the one of the part's shape */
+    vn_u32_array loose_indices, loose_primitives, open_edges, stand_ins;
+    vn_float_array lengths;
+} vn_levels;
+
+/* False without memory. */
+VN_SHARED bool vn_levels_build(const vn_allocator *mem, const vn_batch *batch, vn_levels *levels);
+VN_SHARED void vn_levels_free(const vn_allocator *mem, vn_levels *levels);
+
+#endif
