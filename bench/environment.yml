@@ -1,4 +1,4 @@
-# The peers behind `make bench`.
+# The peers behind `make bench`. OpenSceneGraph and CloudCompare come from Debian.
 channels:
   - conda-forge
   - nodefaults
@@ -7,3 +7,7 @@ dependencies:
   - numpy=2.5.4
   - pillow=12.3.0
   - vtk-base=9.7.0
+  - embree=4.4.1
+  - libpdal-core=2.10.2
+  - laspy=2.7.0
+  - lazrs-python=0.8.2

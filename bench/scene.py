@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 EAST, NORTH, SIDE = 500_000.0, 5_400_000.0, 1000.0
 WIDTH, HEIGHT = 1280, 720
 WARM_UP = 2
+POINTS, TRIANGLES = 5_000_000, 1_000_000
 
 Vector = tuple[float, float, float]
 
@@ -19,15 +20,15 @@ def height(x: NDArray[np.float64], y: NDArray[np.float64]) -> NDArray[np.float64
 
 
 def camera(frame: int) -> tuple[Vector, Vector]:
-    """The eye and the target, as in frames.c."""
+    """The eye and the target, as in scene.h."""
     angle = 0.05 * frame
     x, y = EAST + SIDE / 2, NORTH + SIDE / 2
     return (x + 1100 * math.sin(angle), y - 1100 * math.cos(angle), 1000), (x, y, 0)
 
 
-def points(count: int) -> tuple[NDArray[np.float64], NDArray[np.uint8]]:
+def points(count: int, seed: int = 1) -> tuple[NDArray[np.float64], NDArray[np.uint8]]:
     """Positions on a millimetre grid within 5 cm of the ground, in scan lines, and their colours."""
-    random = np.random.default_rng(1)
+    random = np.random.default_rng(seed)
     lines = round(math.sqrt(count))
     index = np.arange(count)
     x = (index % lines + random.random(count)) * SIDE / lines
@@ -35,6 +36,16 @@ def points(count: int) -> tuple[NDArray[np.float64], NDArray[np.uint8]]:
     z = height(x, y) + random.uniform(-0.05, 0.05, count)
     colors = np.column_stack([x / 4, y / 4, np.full(count, 160)]).astype(np.uint8)
     return np.column_stack([x + EAST, y + NORTH, z]).round(3), colors
+
+
+def cubes(count: int) -> NDArray[np.float64]:
+    """Their lowest corners, from the generator in scene.h."""
+    state, shares = 1, []
+    for _ in range(2 * count):
+        state = (state * 6364136223846793005 + 1442695040888963407) % 2**64
+        shares.append((state >> 11) / 2**53)
+    x, y = SIDE * np.array(shares).reshape(-1, 2).T
+    return np.column_stack([x + EAST, y + NORTH, height(x, y)])
 
 
 def tin(count: int) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
@@ -47,16 +58,28 @@ def tin(count: int) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
     return np.column_stack([x + EAST, y + NORTH, height(x, y)]).round(3), faces
 
 
-def write_las(path: Path, positions: NDArray[np.float64], colors: NDArray[np.uint8]) -> None:
-    """LAS 1.2, point format 2."""
+def las_records(positions: NDArray[np.float64], colors: NDArray[np.uint8]) -> bytes:
+    """Point format 2."""
     records = np.zeros(len(positions), [("xyz", "<i4", 3), ("other", "u1", 8), ("rgb", "<u2", 3)])
     records["xyz"] = ((positions - (EAST, NORTH, 0)) * 1000).round()
     records["rgb"] = colors.astype(np.uint16) * 257
+    return records.tobytes()
+
+
+def las_header(count: int) -> bytes:
     header = bytearray(b"LASF".ljust(227, b"\0"))
     struct.pack_into("<BB", header, 24, 1, 2)
-    struct.pack_into("<HIIBHI", header, 94, 227, 227, 0, 2, 26, len(positions))
+    struct.pack_into("<HIIBHI", header, 94, 227, 227, 0, 2, 26, count)
     struct.pack_into("<6d", header, 131, 0.001, 0.001, 0.001, EAST, NORTH, 0)
-    path.write_bytes(bytes(header) + records.tobytes())
+    return bytes(header)
+
+
+def write_large_las(path: Path, count: int) -> None:
+    """Flights over the same ground, each with points of its own."""
+    with path.open("wb") as out:
+        out.write(las_header(count))
+        for flight in range(count // POINTS):
+            out.write(las_records(*points(POINTS, flight + 1)))
 
 
 def write_ply(path: Path, positions: NDArray[np.float64], faces: NDArray[np.int64] | None) -> None:
@@ -69,3 +92,21 @@ def write_ply(path: Path, positions: NDArray[np.float64], faces: NDArray[np.int6
         records["count"], records["corners"] = 3, faces
         body += records.tobytes()
     path.write_bytes(f"{header}end_header\n".encode() + body)
+
+
+def write_inputs(data: Path) -> None:
+    if (data / "tin.obj").exists():
+        return
+    import laspy  # here, so that it does not slow the start of VTK's side
+
+    data.mkdir(exist_ok=True)
+    positions, colors = points(POINTS)
+    write_large_las(data / "points.las", POINTS)
+    laspy.read(data / "points.las").write(data / "points.laz")
+    write_ply(data / "points.ply", positions, None)
+    np.savez(data / "points.npz", positions=positions, colors=colors)
+    vertices, faces = tin(TRIANGLES)
+    write_ply(data / "tin.ply", vertices, faces)
+    with (data / "tin.obj").open("w") as out:
+        np.savetxt(out, vertices, "v %.3f %.3f %.3f")
+        np.savetxt(out, faces + 1, "f %d %d %d")

@@ -323,6 +323,7 @@ static const flag flags[] = {
     {"--shadows", NULL, FLAGS_CAMERA, as_switch, AT(shadows), "cast shadows"},
     {"--background", "RRGGBB", FLAGS_CAMERA, as_color, AT(background), "a plain background"},
     {"--unlit", NULL, FLAGS_CAMERA, as_switch, AT(unlit), "plain colours: no lighting, tone mapping, outlines, gizmos or legend"},
+    {"--full-detail", NULL, FLAGS_CAMERA, as_switch, AT(full_detail), "draw every point and triangle, with no level of detail"},
     {"--no-gizmos", NULL, FLAGS_CAMERA, as_switch, AT(no_gizmos), "leave out the frames of section planes"},
     {"--time", "ISO8601", FLAGS_SKY, as_time, AT(time), "the scene's time, UTC; it gives a georeferenced site its true sun"},
     {"--frame", "NAME", FLAGS_SKY, as_text, AT(frame), "the frame of all coordinates: BODY, BODY:fixed or a site's model"},

@@ -56,7 +56,7 @@ typedef struct {
 typedef struct {
     text_list inputs, hide, isolate, highlight, pixels, sections;
     bool help, json, quiet, y_up, keep_remote, allow_outside, shadows, unlit, no_gizmos, software,
-        snap, objects;
+        snap, objects, full_detail;
     const char *columns, *output, *id_output;
     double unit, fov, ortho, near_distance, point_size, threads;
     optional_pos translate, eye, target;

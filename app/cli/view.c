@@ -62,7 +62,7 @@ vn_draw_options draw_options_of(const vn_style *style, const double true_sun[3])
         vn_draw_options, .samples = style->samples, .background = style->background, .point_colors = style->point_colors,
         .point_size = style->point_size,
         .flags = (style->shadows ? VN_DRAW_SHADOWS : 0U) | (style->unlit ? VN_DRAW_UNLIT : 0U) |
-                 (style->has_background ? VN_DRAW_PLAIN_BACKGROUND : 0U) | (style->no_gizmos ? VN_DRAW_NO_GIZMOS : 0U));
+                 (style->has_background ? VN_DRAW_PLAIN_BACKGROUND : 0U) | (style->no_gizmos ? VN_DRAW_NO_GIZMOS : 0U) | (style->full_detail ? VN_DRAW_FULL_DETAIL : 0U));
     memcpy(draw.sun, is_zero(style->sun) ? true_sun : style->sun, sizeof draw.sun);
     return draw;
 }
@@ -80,6 +80,7 @@ static vn_status set_style(job *run)
     style.shadows = style.shadows || o->shadows;
     style.unlit = style.unlit || o->unlit;
     style.no_gizmos = style.no_gizmos || o->no_gizmos;
+    style.full_detail = style.full_detail || o->full_detail;
     if (!is_zero(o->sun))
         memcpy(style.sun, o->sun, sizeof style.sun);
     run->draw = draw_options_of(&style, run->sun);

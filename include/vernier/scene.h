@@ -73,6 +73,7 @@ typedef struct {
     double point_size, sun[3];
     uint32_t background; /* 0xRRGGBB */
     uint8_t has_background, shadows, unlit, no_gizmos;
+    uint64_t full_detail;
 } vn_style;
 
 VN_API vn_status vn_scene_get_style(const vn_scene *scene, vn_style *out, vn_error *err);

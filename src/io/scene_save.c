@@ -136,6 +136,8 @@ static void put_style(vn_writer *w, json_t *root, const vn_style *style)
         vn_put(w, entry, "background", vn_json_color(style->background));
     if (style->unlit)
         vn_put(w, entry, "unlit", json_true());
+    if (style->full_detail)
+        vn_put(w, entry, "full_detail", json_true());
     if (style->no_gizmos)
         vn_put(w, entry, "gizmos", json_false());
 }
