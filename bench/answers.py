@@ -26,25 +26,56 @@ def deviation(build: Path) -> Iterator[Row]:
     if not shutil.which("CloudCompare"):
         print("Skipped CloudCompare; see docs/performance.md", file=sys.stderr)
         return
-    cloud, tin, ours_out, theirs_out = (build / "bench" / name for name in ("points.ply", "tin.ply", "deviation.las", "distances.ply"))
+    cloud, tin, ours_out, theirs_out = (
+        build / "bench" / name
+        for name in ("points.ply", "tin.ply", "deviation.las", "distances.ply")
+    )
     shifted = ["-O", "-GLOBAL_SHIFT", str(-scene.EAST), str(-scene.NORTH), "0"]
     start = "CloudCompare -SILENT -AUTO_SAVE OFF -C_EXPORT_FMT PLY -PLY_EXPORT_FMT BINARY_LE"
     ours, theirs = in_turns(
         [build / "vernier", "deviate", cloud, tin, "-o", ours_out],
-        [*start.split(), *shifted, cloud, *shifted, tin, "-C2M_DIST", "-SAVE_CLOUDS", "FILE", theirs_out],
+        [
+            *start.split(),
+            *shifted,
+            cloud,
+            *shifted,
+            tin,
+            "-C2M_DIST",
+            "-SAVE_CLOUDS",
+            "FILE",
+            theirs_out,
+        ],
     )
     gap = np.abs(last_column(ours_out, 28, "<f8") - last_column(theirs_out, 28, "<f4")).max()
     require(gap < 0.001, f"the deviations differ by up to {gap} m")
-    yield compare("Deviation, 5M points to 1M triangles, whole process", ours, "CloudCompare", theirs, f"within {gap * 1000:.3f} mm")
+    yield compare(
+        "Deviation, 5M points to 1M triangles, whole process",
+        ours,
+        "CloudCompare",
+        theirs,
+        f"within {gap * 1000:.3f} mm",
+    )
 
 
 def queries(build: Path) -> Iterator[Row]:
     library = PREFIX / "lib"
-    embree = compile_peer(build, "embree.c", f"-I{PREFIX}/include", f"-L{library}", f"-Wl,-rpath,{library}", "-lembree4", "-lm")
+    embree = compile_peer(
+        build,
+        "embree.c",
+        f"-I{PREFIX}/include",
+        f"-L{library}",
+        f"-Wl,-rpath,{library}",
+        "-lembree4",
+        "-lm",
+    )
     if not embree:
         return
     paths = [build / "bench" / name for name in ("ours.f64", "embree.f64")]
-    for kind, work in (("closest", "closest points"), ("coherent", "coherent rays"), ("random", "random rays")):
+    for kind, work in (
+        ("closest", "closest points"),
+        ("coherent", "coherent rays"),
+        ("random", "random rays"),
+    ):
         ours, theirs = in_turns([build / "bench-queries", kind, paths[0]], [embree, kind, paths[1]])
         gaps = np.abs(np.abs(np.fromfile(paths[0])) - np.fromfile(paths[1]))
         share = (gaps < 0.005).mean()  # f32 lets a few grazing rays by
@@ -57,10 +88,14 @@ def reading(build: Path, source: Path, peer: str) -> Iterator[Row]:
     prefixed = [f"-I{PREFIX}/include", f"-L{PREFIX}/lib", f"-Wl,-rpath,{PREFIX}/lib", "-std=c++17"]
     command: list[Word] = [sys.executable, HERE / "lazrs_peer.py", source]
     if peer == "PDAL":
-        pdal = compile_peer(build, "pdal.cpp", *prefixed, "-lpdalcpp", PREFIX / "lib/libstdc++.so.6")
+        pdal = compile_peer(
+            build, "pdal.cpp", *prefixed, "-lpdalcpp", PREFIX / "lib/libstdc++.so.6"
+        )
         if not pdal:
             return
         command = [pdal, source]
     ours, theirs = in_turns([build / "bench-read", source], command, turns=5)
     require(ours.printed["sum"] == theirs.printed["sum"], f"{peer} read other heights")
-    yield compare(f"Reading 5M points, {source.suffix[1:].upper()}", ours, peer, theirs, "the same heights")
+    yield compare(
+        f"Reading 5M points, {source.suffix[1:].upper()}", ours, peer, theirs, "the same heights"
+    )

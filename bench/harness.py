@@ -49,7 +49,9 @@ def measure(*command: Word) -> Run:
     )
     headless = {"VTK_DEFAULT_OPENGL_WINDOW": "vtkEGLRenderWindow", "QT_QPA_PLATFORM": "offscreen"}
     arguments = [sys.executable, "-S", "-c", launcher, *map(str, command)]
-    done = subprocess.run(arguments, capture_output=True, text=True, env=os.environ | headless, check=False)
+    done = subprocess.run(
+        arguments, capture_output=True, text=True, env=os.environ | headless, check=False
+    )
     if done.returncode:
         sys.exit(f"{command[0]} failed:\n{done.stderr}")
     *output, seconds, kilobytes = done.stdout.rsplit(maxsplit=2)
@@ -69,7 +71,9 @@ def require(holds: bool | np.bool_, message: str) -> None:
 
 
 def same_coverage(first: Path, second: Path) -> str:
-    ours, theirs = (np.asarray(Image.open(path).convert("RGB")).any(axis=2) for path in (first, second))
+    ours, theirs = (
+        np.asarray(Image.open(path).convert("RGB")).any(axis=2) for path in (first, second)
+    )
     share = (ours & theirs).sum() / (ours | theirs).sum()
     require(share > 0.98, f"{first} and {second} share only {share:.1%} of their pixels")
     return f"{share:.2%} of pixels"

@@ -18,10 +18,21 @@ def frames(build: Path, kind: str, count: int, source: str | Path) -> Iterator[R
     peers = {"VTK": [*VTK, kind, count, FRAMES, data / "vtk.png"]}
     libraries = ["-losgViewer", "-losg", "-lOpenThreads", "-lEGL", "-lOpenGL"]
     if kind != "points" and (osg := compile_peer(build, "osg.cpp", *libraries)):
-        peers["OpenSceneGraph"] = [osg, kind, count, scene.WIDTH, scene.HEIGHT, FRAMES, data / "osg.ppm"]
+        peers["OpenSceneGraph"] = [
+            osg,
+            kind,
+            count,
+            scene.WIDTH,
+            scene.HEIGHT,
+            FRAMES,
+            data / "osg.ppm",
+        ]
     runs = in_turns(ours, *peers.values())
     for (name, command), theirs in zip(peers.items(), runs[1:], strict=True):
-        print(f"Vernier on {runs[0].printed['adapter']}; {name} on {theirs.printed['adapter']}", file=sys.stderr)
+        print(
+            f"Vernier on {runs[0].printed['adapter']}; {name} on {theirs.printed['adapter']}",
+            file=sys.stderr,
+        )
         check = same_coverage(data / "ours.png", Path(str(command[-1])))
         yield compare(f"Frame, {count:,} {kind}, full detail", runs[0], name, theirs, check)
 
@@ -29,20 +40,46 @@ def frames(build: Path, kind: str, count: int, source: str | Path) -> Iterator[R
 def start_to_png(build: Path, name: str, source: Path, peer_source: Path) -> Iterator[Row]:
     data = build / "bench"
     eye, target = (",".join(map(repr, point)) for point in scene.camera(0))
-    view = f"--eye {eye} --target {target} --msaa 1 --point-size 1 --background 000000 --full-detail"
-    ours, theirs = in_turns([build / "vernier", "render", source, *view.split(), "-o", data / "ours.png"], [*VTK, peer_source, data / "vtk.png"], turns=5)
-    yield compare(f"Process start to PNG, {name}", ours, "VTK", theirs, same_coverage(data / "ours.png", data / "vtk.png"))
+    view = (
+        f"--eye {eye} --target {target} --msaa 1 --point-size 1 --background 000000 --full-detail"
+    )
+    ours, theirs = in_turns(
+        [build / "vernier", "render", source, *view.split(), "-o", data / "ours.png"],
+        [*VTK, peer_source, data / "vtk.png"],
+        turns=5,
+    )
+    yield compare(
+        f"Process start to PNG, {name}",
+        ours,
+        "VTK",
+        theirs,
+        same_coverage(data / "ours.png", data / "vtk.png"),
+    )
 
 
 def camera_move(build: Path) -> Iterator[Row]:
-    runs = in_turns(*([build / "bench-frames", f"cubes:{count}", "64x36", 41, "full"] for count in (1_000_000, 100_000, 1000)), turns=5)
+    runs = in_turns(
+        *(
+            [build / "bench-frames", f"cubes:{count}", "64x36", 41, "full"]
+            for count in (1_000_000, 100_000, 1000)
+        ),
+        turns=5,
+    )
     for run in runs:
         run.ms = run.printed["cpu_ms"]
     uploads = [run.printed["upload_bytes"] for run in runs]
     for name, run, uploaded in zip(("100,000", "1,000"), runs[1:], uploads[1:], strict=True):
-        yield compare("CPU time of a camera move, 1,000,000 cubes", runs[0], f"{name} cubes", run, f"{uploads[0]} and {uploaded} bytes uploaded")
+        yield compare(
+            "CPU time of a camera move, 1,000,000 cubes",
+            runs[0],
+            f"{name} cubes",
+            run,
+            f"{uploads[0]} and {uploaded} bytes uploaded",
+        )
 
 
 def solar_system(build: Path) -> Iterator[Row]:
     run = measure(build / "bench-frames", "solar-system", SIZE, 101, "lod")
-    yield Row("CPU time of a frame, solar system", run.printed["cpu_ms"], run.peak_mb, "Target", 1, 0, "")
+    yield Row(
+        "CPU time of a frame, solar system", run.printed["cpu_ms"], run.peak_mb, "Target", 1, 0, ""
+    )

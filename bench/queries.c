@@ -24,7 +24,8 @@ int main(int argc, char **argv)
     add_triangles(scene, TRIANGLES);
     double start = milliseconds();
     CHECK(vn_deviation_create(scene, NULL, &job, &err));
-    time_queries(strcmp(argv[1], "closest") == 0 ? find_closest : cast_rays, job, argv, milliseconds() - start);
+    time_queries(strcmp(argv[1], "closest") == 0 ? find_closest : cast_rays, job, argv,
+                 milliseconds() - start);
     vn_deviation_destroy(job);
     vn_scene_destroy(scene);
     return 0;

@@ -39,16 +39,20 @@ static inline double *make_queries(const char *kind)
 }
 
 /* `answer` writes each distance, or NaN. */
-static inline void time_queries(void (*answer)(void *scene, const double *queries, double *distances), void *scene, char **argv, double build_ms)
+static inline void time_queries(void (*answer)(void *scene, const double *queries,
+                                               double *distances),
+                                void *scene, char **argv, double build_ms)
 {
-    double *queries = make_queries(argv[1]), *distances = allocate(QUERIES, sizeof *distances), times[REPEATS];
+    double *queries = make_queries(argv[1]), *distances = allocate(QUERIES, sizeof *distances),
+           times[REPEATS];
     for (int i = 0; i < REPEATS; i++) {
         double start = milliseconds();
         answer(scene, queries, distances);
         times[i] = milliseconds() - start;
     }
     FILE *out = fopen(argv[2], "wb");
-    require(out && fwrite(distances, sizeof *distances, QUERIES, out) == QUERIES && !fclose(out), "cannot write the answers");
+    require(out && fwrite(distances, sizeof *distances, QUERIES, out) == QUERIES && !fclose(out),
+            "cannot write the answers");
     printf("{\"ms\": %.1f, \"build_ms\": %.1f}\n", median(times, REPEATS), build_ms);
     free(queries);
     free(distances);

@@ -21,7 +21,9 @@ def main(build: Path, wanted: list[str]) -> None:
         "cubes": pictures.frames(build, "cubes", 100_000, "cubes:100000"),
         "camera": pictures.camera_move(build),
         "start-tin": pictures.start_to_png(build, "TIN", data / "tin.obj", data / "tin.obj"),
-        "start-points": pictures.start_to_png(build, "points", data / "points.las", data / "points.npz"),
+        "start-points": pictures.start_to_png(
+            build, "points", data / "points.las", data / "points.npz"
+        ),
         "deviation": answers.deviation(build),
         "queries": answers.queries(build),
         "las": answers.reading(build, data / "points.las", "PDAL"),
@@ -37,7 +39,10 @@ def main(build: Path, wanted: list[str]) -> None:
         results.append(asdict(row) | {"speed_up": row.peer_ms / row.vernier_ms})
         ours, theirs = (f"{ms:.{0 if ms > 10 else 2}f} ms" for ms in (row.vernier_ms, row.peer_ms))
         memory = f"{row.vernier_mb:.0f} MB" + (f" against {row.peer_mb:.0f}" if row.peer_mb else "")
-        print(f"| {row.work} | {ours} | {row.peer}: {theirs} | {row.peer_ms / row.vernier_ms:.2f}x | {memory} | {row.check} |", flush=True)
+        print(
+            f"| {row.work} | {ours} | {row.peer}: {theirs} | {row.peer_ms / row.vernier_ms:.2f}x | {memory} | {row.check} |",
+            flush=True,
+        )
     (data / "results.json").write_text(json.dumps(results, indent=2))
 
 

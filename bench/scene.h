@@ -15,8 +15,10 @@
 #define SIDE 1000.0
 enum { WARM_UP = 2, MOST_FRAMES = 1000 };
 
-static const double cube_corners[] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0, 0, 0, 1, 1, 0, 1, 0, 1, 1, 1, 1, 1};
-static const uint32_t cube_faces[] = {0, 2, 1, 1, 2, 3, 4, 5, 6, 5, 7, 6, 0, 1, 4, 1, 5, 4, 2, 6, 3, 3, 6, 7, 0, 4, 2, 2, 4, 6, 1, 3, 5, 3, 7, 5};
+static const double cube_corners[] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0,
+                                      0, 0, 1, 1, 0, 1, 0, 1, 1, 1, 1, 1};
+static const uint32_t cube_faces[] = {0, 2, 1, 1, 2, 3, 4, 5, 6, 5, 7, 6, 0, 1, 4, 1, 5, 4,
+                                      2, 6, 3, 3, 6, 7, 0, 4, 2, 2, 4, 6, 1, 3, 5, 3, 7, 5};
 
 static inline void require(int holds, const char *message)
 {
@@ -88,11 +90,15 @@ typedef struct {
 static inline tin make_tin(size_t count)
 {
     size_t cells = (size_t)ceil(sqrt((double)count / 2)), side = cells + 1;
-    tin made = {(double *)allocate(side * side, 3 * sizeof(double)), (uint32_t *)allocate(cells * cells, 6 * sizeof(uint32_t)), side * side, 2 * cells * cells};
+    tin made = {(double *)allocate(side * side, 3 * sizeof(double)),
+                (uint32_t *)allocate(cells * cells, 6 * sizeof(uint32_t)), side * side,
+                2 * cells * cells};
     for (size_t row = 0; row < side; row++) {
         for (size_t column = 0; column < side; column++) {
-            uint32_t at = (uint32_t)(row * side + column), up = at + (uint32_t)side, corners[] = {at, at + 1, up, at + 1, up + 1, up};
-            on_ground(SIDE * (double)column / (double)cells, SIDE * (double)row / (double)cells, made.positions + (size_t)3 * at);
+            uint32_t at = (uint32_t)(row * side + column), up = at + (uint32_t)side,
+                     corners[] = {at, at + 1, up, at + 1, up + 1, up};
+            on_ground(SIDE * (double)column / (double)cells, SIDE * (double)row / (double)cells,
+                      made.positions + (size_t)3 * at);
             if (row < cells && column < cells)
                 memcpy(made.indices + 6 * (row * cells + column), corners, sizeof corners);
         }

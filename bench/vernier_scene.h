@@ -29,8 +29,11 @@ static inline void add_triangles(vn_scene *scene, size_t count)
     tin ground = make_tin(count);
     for (size_t i = 0; i < ground.vertex_count; i++)
         to_grid(ground.positions + 3 * i);
-    CHECK(vn_object_add_geometry(scene, new_object(scene), &VN_INIT(vn_geometry, .vertex_count = ground.vertex_count, .positions = ground.positions,
-                                 .indices = ground.indices, .index_count = 3 * ground.triangle_count), &err));
+    CHECK(vn_object_add_geometry(scene, new_object(scene),
+                                 &VN_INIT(vn_geometry, .vertex_count = ground.vertex_count,
+                                          .positions = ground.positions, .indices = ground.indices,
+                                          .index_count = 3 * ground.triangle_count),
+                                 &err));
     free(ground.positions);
     free(ground.indices);
 }

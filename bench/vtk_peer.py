@@ -122,4 +122,6 @@ if __name__ == "__main__":
     if len(sys.argv) == 3:
         draw(loaded(sys.argv[1]), 1, sys.argv[2])
     else:
-        draw(generated(sys.argv[1], int(sys.argv[2])), scene.WARM_UP + int(sys.argv[3]), sys.argv[4])
+        draw(
+            generated(sys.argv[1], int(sys.argv[2])), scene.WARM_UP + int(sys.argv[3]), sys.argv[4]
+        )

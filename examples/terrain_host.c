@@ -39,10 +39,12 @@ static vn_status bake(void *user, const vn_terrain_patch *patch)
     return VN_OK;
 }
 
-static vn_status show(vn_scene *scene, vn_object moon, host *h, double east, vn_body_info *info, vn_error *err)
+static vn_status show(vn_scene *scene, vn_object moon, host *h, double east, vn_body_info *info,
+                      vn_error *err)
 {
     vn_eye_frame frame;
-    vn_camera_look_at_doubles(vn_scene_camera(scene), (double[]){east, 0, RADIUS + 3000}, (double[]){east, 5000, RADIUS}, NULL);
+    vn_camera_look_at_doubles(vn_scene_camera(scene), (double[]){east, 0, RADIUS + 3000},
+                              (double[]){east, 5000, RADIUS}, NULL);
     vn_status status = vn_camera_frame(vn_scene_camera(scene), &frame, err);
     if (status)
         return status;
@@ -50,7 +52,8 @@ static vn_status show(vn_scene *scene, vn_object moon, host *h, double east, vn_
     h->baked = 0;
     status = vn_body_visit_terrain(scene, moon, bake, h, err);
     status = status ? status : vn_body_get_info(scene, moon, info, err);
-    printf("%5.0f m east: generation %llu, %u patches baked, %llu heightfields so far\n", east, (unsigned long long)h->origin.generation, h->baked,
+    printf("%5.0f m east: generation %llu, %u patches baked, %llu heightfields so far\n", east,
+           (unsigned long long)h->origin.generation, h->baked,
            (unsigned long long)info->heightfields_built);
     return status;
 }
@@ -63,11 +66,15 @@ int main(void)
     vn_model model;
     vn_object moon;
     vn_body_info there = {.struct_size = sizeof there}, back = there;
-    bool failed = vn_scene_create(NULL, &scene, &err) || vn_model_create(scene, NULL, &model, &err) ||
-                  vn_body_create(scene, model, &VN_INIT(vn_body, .name = "Moon", .radii = {RADIUS, RADIUS, RADIUS}), &moon, &err) ||
-                  vn_body_set_terrain(scene, moon, &VN_INIT(vn_terrain, .noise = 2000, .seed = 1), &err) ||
-                  show(scene, moon, &h, 0, &there, &err) || show(scene, moon, &h, 6000, &there, &err) || show(scene, moon, &h, 0, &back, &err) ||
-                  !h.baked || back.heightfields_built != there.heightfields_built;
+    bool failed =
+        vn_scene_create(NULL, &scene, &err) || vn_model_create(scene, NULL, &model, &err) ||
+        vn_body_create(scene, model,
+                       &VN_INIT(vn_body, .name = "Moon", .radii = {RADIUS, RADIUS, RADIUS}), &moon,
+                       &err) ||
+        vn_body_set_terrain(scene, moon, &VN_INIT(vn_terrain, .noise = 2000, .seed = 1), &err) ||
+        show(scene, moon, &h, 0, &there, &err) || show(scene, moon, &h, 6000, &there, &err) ||
+        show(scene, moon, &h, 0, &back, &err) || !h.baked ||
+        back.heightfields_built != there.heightfields_built;
     if (failed)
         fprintf(stderr, "%s\n", err.message);
     for (size_t i = 0; i < SLOTS; i++)

@@ -1,34 +1,75 @@
 #include "deviate.h"
 
+#include <limits.h>
 #include <string.h>
-#include <strings.h>
 
 enum { PICTURE_POINTS = 4000000 };
 
-vn_status measure_scan(job *run, const char *output, bool for_picture)
+#define TILE_NAME "{name}"
+
+/* The pattern with the tile's name, less folder and extension, in place of TILE_NAME. */
+static vn_status output_of(job *run, const char *pattern, size_t tile, char path[PATH_MAX])
+{
+    const char *name = file_name(run->flags.inputs.items[tile]), *dot = strrchr(name, '.'),
+               *place = strstr(pattern, TILE_NAME);
+    int length = place ? snprintf(path, PATH_MAX, "%.*s%.*s%s", (int)(place - pattern), pattern,
+                                  (int)(dot ? (size_t)(dot - name) : strlen(name)), name,
+                                  place + strlen(TILE_NAME))
+                       : snprintf(path, PATH_MAX, "%s", pattern);
+    return length < PATH_MAX ? VN_OK : misuse(run, "the path of -o is too long");
+}
+
+static vn_status check_outputs(job *run, const char *pattern)
+{
+    char path[PATH_MAX], earlier[PATH_MAX];
+    for (size_t tile = 0; pattern && tile < run->flags.scan_count; tile++) {
+        TRY(output_of(run, pattern, tile, path));
+        TRY(check_output(run, path));
+        for (size_t other = 0; other < tile; other++) {
+            TRY(output_of(run, pattern, other, earlier));
+            if (strcmp(path, earlier) == 0)
+                return misuse(run, "two tiles would share an output: give -o as out/" TILE_NAME
+                                   ".laz, and the tiles different names");
+        }
+    }
+    TRY(check_output(run, run->flags.partial));
+    return check_output(run, run->flags.report);
+}
+
+static vn_status measure_tile(job *run, const char *pattern, size_t tile)
+{
+    const options *o = &run->flags;
+    const class_list *classes = o->classes.count ? &o->classes : &o->excluded_classes;
+    char output[PATH_MAX];
+    if (pattern)
+        TRY(output_of(run, pattern, tile, output));
+    vn_load_options how = load_options(run, o->inputs.items[tile]);
+    return vn_deviation_add_file(
+        run->deviation, o->inputs.items[tile], &how,
+        &VN_INIT(vn_scan_options, .classes = classes->items, .class_count = classes->count,
+                 .exclude_classes = !o->classes.count, .output = pattern ? output : NULL),
+        tile ? NULL : &run->scan, &run->err);
+}
+
+vn_status measure_scans(job *run, const char *output, bool for_picture)
 {
     const options *o = &run->flags;
     if (o->inputs.count < 2)
         return misuse(run, "give the scan and then at least one reference");
     if (o->classes.count && o->excluded_classes.count)
         return misuse(run, "give either --classes or --exclude-classes");
-    TRY(load_inputs_from(run, 1));
-    TRY(check_output(run, o->output));
-    TRY(check_output(run, o->report));
+    TRY(load_inputs_from(run, o->scan_count));
+    TRY(check_outputs(run, output));
     vn_status status = vn_deviation_create(
         run->scene,
         &VN_INIT(vn_deviation_options, .mode = o->mode ? o->mode - 1 : 0, .tolerance = o->tolerance,
                  .max_distance = o->max_distance, .kept_points = for_picture ? PICTURE_POINTS : 0),
         &run->deviation, &run->err);
     if (status)
-        return fail(&run->err, status, "%s: %s", o->inputs.items[1], run->err.message);
-    const class_list *classes = o->classes.count ? &o->classes : &o->excluded_classes;
-    vn_load_options how = load_options(run, o->inputs.items[0]);
-    return vn_deviation_add_file(run->deviation, o->inputs.items[0], &how,
-                                 &VN_INIT(vn_scan_options, .classes = classes->items,
-                                          .class_count = classes->count,
-                                          .exclude_classes = !o->classes.count, .output = output),
-                                 &run->scan, &run->err);
+        return fail(&run->err, status, "%s: %s", o->inputs.items[o->scan_count], run->err.message);
+    for (size_t tile = 0; tile < o->scan_count; tile++)
+        TRY(measure_tile(run, output, tile));
+    return VN_OK;
 }
 
 vn_status get_statistics(job *run, size_t index, vn_deviation_statistics *out)
@@ -83,25 +124,20 @@ static vn_status put_objects(job *run, size_t *failed, size_t *uncovered)
     return VN_OK;
 }
 
-vn_status run_deviate(job *run)
+static vn_status put_result(job *run)
 {
     const options *o = &run->flags;
-    const char *extension = o->output ? strrchr(o->output, '.') : ".csv";
-    if (!extension || (strcasecmp(extension, ".csv") != 0 && strcasecmp(extension, ".las") != 0 &&
-                       strcasecmp(extension, ".laz") != 0))
-        return misuse(run, "-o must end in .csv, .las or .laz");
-    if (o->output && o->report && strcmp(o->output, o->report) == 0)
-        return misuse(run, "-o and --report name the same file");
     vn_deviation_statistics all;
-    TRY(measure_scan(run, o->output, o->report != NULL));
     TRY(get_statistics(run, 0, &all));
-    if (!all.count)
+    if (o->partial)
+        TRY(vn_deviation_save(run->deviation, o->partial, &run->err));
+    else if (!all.count)
         TRY(vn_scene_add_warning(run->scene,
                                  "no point was matched: check that scan and reference share a "
                                  "place and a unit",
                                  &run->err));
     report *out = &run->out;
-    put_text(out, "mode", o->mode == 2 ? "vertical" : "nearest");
+    put_text(out, "mode", all.mode == VN_DEVIATION_VERTICAL ? "vertical" : "nearest");
     put_rounded(out, "tolerance", all.tolerance);
     put_count(out, "count", all.count);
     put_count(out, "unmatched", all.unmatched);
@@ -114,4 +150,32 @@ vn_status run_deviate(job *run)
     put_flag(out, "pass", !failed && !uncovered);
     run->check_failed = o->check && (failed || uncovered);
     return o->report ? write_html_report(run, !failed && !uncovered) : VN_OK;
+}
+
+static bool are_equal(const char *a, const char *b)
+{
+    return a && b && strcmp(a, b) == 0;
+}
+
+vn_status run_deviate(job *run)
+{
+    const options *o = &run->flags;
+    if (o->output && !has_extension(o->output, ".csv") && !has_extension(o->output, ".las") &&
+        !has_extension(o->output, ".laz"))
+        return misuse(run, "-o must end in .csv, .las or .laz");
+    if (are_equal(o->output, o->report) || are_equal(o->output, o->partial) ||
+        are_equal(o->report, o->partial))
+        return misuse(run, "two of -o, --report and --partial name the same file");
+    TRY(measure_scans(run, o->output, o->report != NULL));
+    return put_result(run);
+}
+
+vn_status run_merge(job *run)
+{
+    const text_list *parts = &run->flags.inputs;
+    TRY(check_output(run, run->flags.partial));
+    for (size_t i = 0; i < parts->count; i++)
+        TRY(vn_deviation_merge(run->scene, parts->items[i], &run->deviation, &run->err));
+    run->scan.id = UINT32_MAX; /* as if the scan followed its references here too */
+    return put_result(run);
 }

@@ -4,8 +4,8 @@
 
 #include "job.h"
 
-/* Loads the references and streams the scan, which is the first input, into run->deviation. */
-vn_status measure_scan(job *run, const char *output, bool for_picture);
+/* Loads the references and streams the scan's tiles, the first inputs, into run->deviation. */
+vn_status measure_scans(job *run, const char *output, bool for_picture);
 /* Index 0 is the whole. */
 vn_status get_statistics(job *run, size_t index, vn_deviation_statistics *out);
 /* "pass", "fail" or "not covered". */

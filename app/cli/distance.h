@@ -12,10 +12,10 @@ typedef struct {
 static inline distance_unit unit_for(double metres)
 {
     static const distance_unit units[] = {{"light-years", 9460730472580800.0, 9e14},
-                 {"au", 149597870700.0, 1.4e10},
-                 {"km", 1000, 999.5},
-                 {"m", 1, 0.9995},
-                 {"mm", 0.001, -INFINITY}};
+                                          {"au", 149597870700.0, 1.4e10},
+                                          {"km", 1000, 999.5},
+                                          {"m", 1, 0.9995},
+                                          {"mm", 0.001, -INFINITY}};
     size_t unit = 0;
     while (metres < units[unit].from)
         unit++;

@@ -10,8 +10,7 @@ enum { SHEET_GAP = 4, MOST_ON_SHEET = 64 };
 /* "zoom.png" becomes "zoom-0007.png", and "zoom###.png" "zoom007.png". */
 static void number_path(const char *pattern, unsigned number, char path[PATH_MAX])
 {
-    const char *name = file_name(pattern),
-               *hashes = strchr(name, '#');
+    const char *name = file_name(pattern), *hashes = strchr(name, '#');
     const char *at = hashes               ? hashes
                      : strrchr(name, '.') ? strrchr(name, '.')
                                           : name + strlen(name);

@@ -62,7 +62,7 @@ static void write_summary(const job *run, FILE *page, const vn_deviation_statist
     fputs("<p>", page);
     for (size_t i = 0; i < run->flags.inputs.count; i++) {
         const char *path = run->flags.inputs.items[i], *slash = strrchr(path, '/');
-        fputs(i == 1 ? " against " : i ? ", " : "", page);
+        fputs(i == run->flags.scan_count ? " against " : i ? ", " : "", page);
         write_text(page, slash ? slash + 1 : path);
     }
     fprintf(page,
@@ -200,7 +200,7 @@ static vn_status write_input(job *run, FILE *page, vn_model model)
     fputs("<br><code>", page);
     TRY(write_hash(run, page, info.path));
     fprintf(page, "</code><td>%s<td>%.10g; %.10g<td>",
-            model.id == run->scan.id ? "Scan" : "Reference", info.unit, info.vertical_unit);
+            model.id >= run->scan.id ? "Scan" : "Reference", info.unit, info.vertical_unit);
     write_text(page, info.crs ? info.crs : "not stated");
     for (int axis = 0; axis < 3; axis++)
         vn_fixed_format(info.placement.position.axis[axis], axes[axis]);
@@ -261,8 +261,7 @@ static vn_status write_page(job *run, FILE *page, bool passed)
     fputs("<h2>Inputs</h2>\n<table class=\"text\"><tr><th>File and SHA-256<th>Role<th>Units in "
           "metres: plan; height<th>Coordinate system<th>Moved by, m\n",
           page);
-    TRY(write_input(run, page, run->scan));
-    for (size_t i = 0; vn_scene_model(run->scene, i).id != run->scan.id; i++)
+    for (size_t i = 0; i < vn_scene_model_count(run->scene); i++)
         TRY(write_input(run, page, vn_scene_model(run->scene, i)));
     fputs("</table>\n", page);
     write_method(run, page);

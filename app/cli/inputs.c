@@ -1,16 +1,27 @@
 /* From the inputs to a scene, and from ids back to the inputs. */
 #include "job.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
 
+/* The inputs that can hold a streamed cloud share --memory equally. */
+static uint64_t memory_share(const options *o)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < o->inputs.count; i++)
+        count += has_extension(o->inputs.items[i], ".las") ||
+                 has_extension(o->inputs.items[i], ".laz") || is_scene_file(o->inputs.items[i]);
+    return (uint64_t)ceil(o->memory / (double)(count ? count : 1));
+}
+
 vn_load_options load_options(job *run, const char *path)
 {
     const options *o = &run->flags;
     return VN_INIT(vn_load_options, .unit = o->unit, .columns = o->columns, .crs = o->crs,
-                   .translate = o->translate.value,
+                   .translate = o->translate.value, .memory = memory_share(o),
                    .flags = (o->y_up ? VN_LOAD_Y_UP : 0U) |
                             (o->keep_remote ? VN_LOAD_KEEP_REMOTE : 0U) |
                             (o->allow_outside ? VN_LOAD_ALLOW_OUTSIDE : 0U),
@@ -29,10 +40,15 @@ vn_status load_input(job *run, const char *path, vn_load_result *result)
     return status;
 }
 
+bool has_extension(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
 bool is_scene_file(const char *path)
 {
-    const char *extension = strrchr(path, '.');
-    return extension && strcasecmp(extension, ".json") == 0;
+    return has_extension(path, ".json");
 }
 
 bool has_name(const vn_model_info *model, const char *name)

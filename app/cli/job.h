@@ -21,7 +21,7 @@ typedef struct job {
     bool has_time;       /* a scene file or --time set it */
     double sun[3];       /* the true one over a georeferenced site; zero: not known */
     vn_deviation *deviation;
-    vn_model scan; /* it comes after the references, but counts as model 0 */
+    vn_model scan; /* the first tile; all come after the references, but count as model 0 */
     block *blocks;
     vn_device *device;
     vn_renderer *renderer;
@@ -31,10 +31,11 @@ typedef struct job {
     vn_error err;
 } job;
 
-#define NO_DISPLAY "there is no display to open a window on; `vernier render` draws to a file without one"
+#define NO_DISPLAY                                                                                 \
+    "there is no display to open a window on; `vernier render` draws to a file without one"
 
 typedef vn_status command(job *run);
-command run_info, run_render, run_pick, run_select, run_measure, run_deviate, run_volume,
+command run_info, run_render, run_pick, run_select, run_measure, run_deviate, run_merge, run_volume,
     run_station, run_section, run_fly, run_view, run_witness;
 
 vn_status misuse(job *run, const char *message);
@@ -54,6 +55,7 @@ vn_status load_input(job *run, const char *path, vn_load_result *result);
 /* Loads every input, then hides, isolates and highlights. */
 vn_status load_inputs(job *run);
 vn_status load_inputs_from(job *run, size_t first);
+bool has_extension(const char *path, const char *extension);
 bool is_scene_file(const char *path);
 bool has_name(const vn_model_info *model, const char *name);
 /* Refuses an output that is one of the inputs. NULL passes. */
@@ -72,6 +74,8 @@ vn_status set_clipping(job *run);
 /* Loads the inputs and sets up clipping, camera and `draw`. */
 vn_status set_view(job *run);
 vn_status set_camera(job *run);
+/* Reads what the camera sees of streamed clouds. */
+vn_status refine_view(job *run, bool full_detail);
 /* `true_sun` counts where the style has none; it may be zero too. */
 vn_draw_options draw_options_of(const vn_style *style, const double true_sun[3]);
 vn_status open_device(job *run);

@@ -1,4 +1,5 @@
-/* The viewer is a program of its own, so that every other command starts without window libraries. */
+/* The viewer is a program of its own, so that every other command starts without window libraries.
+ */
 #include "installation.h"
 #include "job.h"
 
@@ -10,7 +11,8 @@ vn_status run_view(job *run)
     if (!getenv("DISPLAY") && !getenv("WAYLAND_DISPLAY"))
         return fail(&run->err, VN_UNAVAILABLE, NO_DISPLAY);
     if (!find_installed("vernier-view", path))
-        return fail(&run->err, VN_UNAVAILABLE, "this build has no viewer; `vernier render` draws to a file");
+        return fail(&run->err, VN_UNAVAILABLE,
+                    "this build has no viewer; `vernier render` draws to a file");
     execv(path, run->arguments);
     return fail(&run->err, VN_IO_ERROR, "%s: %s", path, strerror(errno));
 }

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 typedef struct flag flag;
 typedef vn_status parser(const flag *f, const char *text, void *field, vn_error *err);
@@ -165,6 +166,20 @@ static vn_status as_size(const flag *f, const char *text, void *field, vn_error 
     return check_positive(f, text, *(double *)field, err);
 }
 
+static vn_status as_bytes(const flag *f, const char *text, void *field, vn_error *err)
+{
+    static const char *const units[] = {"KB", "MB", "GB", "TB"};
+    char *unit;
+    double bytes = strtod(text, &unit);
+    unit += strspn(unit, " ");
+    for (size_t i = 0; *unit && i < COUNT(units); i++) {
+        *(double *)field = bytes *= 1000;
+        if (strncasecmp(unit, units[i], strlen(unit)) == 0 && bytes >= 1 && bytes < 1e18)
+            return VN_OK;
+    }
+    return fail(err, VN_BAD_ARGUMENT, "'%.200s' is not a size in KB, MB, GB or TB", text);
+}
+
 static vn_status as_unit(const flag *f, const char *text, void *field, vn_error *err)
 {
     return vn_unit_parse(text, field, err);
@@ -266,7 +281,7 @@ static vn_status as_time(const flag *f, const char *text, void *field, vn_error 
 static const flag flags[] = {
     {"-o", "FILE", FLAGS_OUTPUT, as_text, AT(output), "where to write"},
     {"--output", "FILE", FLAGS_OUTPUT, as_text, AT(output), NULL},
-    {"--objects", NULL, FLAGS_INFO | FLAGS_DEVIATE, as_switch, AT(objects), "list every object"},
+    {"--objects", NULL, FLAGS_INFO | FLAGS_VERDICT, as_switch, AT(objects), "list every object"},
     {"--id", "ID.png", FLAGS_RENDER, as_text, AT(id_output), "also write each pixel's object id, with R the low byte"},
     {"--highlight", "NAME", FLAGS_RENDER | FLAGS_WINDOW, as_list, AT(highlight), "tint and outline an object or model; repeatable"},
     {"--pixel", "X,Y", FLAGS_PICK, as_pixel, AT(pixels), "a pixel, from the top left; repeatable"},
@@ -274,14 +289,16 @@ static const flag flags[] = {
     {"--snap", NULL, FLAGS_PICK, as_switch, AT(snap), "snap to a vertex, point, midpoint, face centre or edge within 10 px"},
     {"--rect", "X0,Y0,X1,Y1", FLAGS_SELECT, as_rect, 0, "two opposite corner pixels, both included"},
     {"--deviation", NULL, FLAGS_RENDER, as_switch, AT(deviation), "draw the first input as a heat map of its deviation from the others"},
+    {"--reference", "FILE", FLAGS_DEVIATION, as_list, AT(references), "measure against this, so that every input is a tile of the scan; repeatable"},
     {"--mode", "nearest|vertical", FLAGS_DEVIATION, as_choice, AT(mode), "how deviation is measured (nearest)"},
     {"--tolerance", "M", FLAGS_DEVIATION, as_size, AT(tolerance), "the largest deviation that passes (0.02)"},
     {"--max-distance", "M", FLAGS_DEVIATION, as_size, AT(max_distance), "points farther away are unmatched (no limit)"},
     {"--classes", "N,N...", FLAGS_DEVIATION, as_classes, AT(classes), "use only points of these classes"},
     {"--exclude-classes", "N,N...", FLAGS_DEVIATION, as_classes, AT(excluded_classes), "leave out points of these classes"},
     {"--range", "M", FLAGS_DEVIATION | FLAGS_VOLUME, as_size, AT(range), "the ends of the heat map's legend (from the result)"},
-    {"--check", NULL, FLAGS_DEVIATE, as_switch, AT(check), "exit with 3 unless every object is covered and passes"},
-    {"--pass", "FRACTION", FLAGS_DEVIATE, as_positive, AT(pass), "the share of an object's points that must be in tolerance (1)", 1 + 1e-12},
+    {"--check", NULL, FLAGS_VERDICT, as_switch, AT(check), "exit with 3 unless every object is covered and passes"},
+    {"--pass", "FRACTION", FLAGS_VERDICT, as_positive, AT(pass), "the share of an object's points that must be in tolerance (1)", 1 + 1e-12},
+    {"--partial", "OUT.json", FLAGS_VERDICT, as_text, AT(partial), "save the result for `vernier merge`"},
     {"--report", "OUT.html", FLAGS_DEVIATE, as_text, AT(report), "write a printable report"},
     {"--existing", "NAME", FLAGS_VOLUME, as_text, AT(existing), "which surface of the first file (all)"},
     {"--design", "NAME", FLAGS_VOLUME, as_text, AT(design), "which surface of the last file (all)"},
@@ -302,6 +319,7 @@ static const flag flags[] = {
     {"--keep-remote", NULL, FLAGS_INPUT, as_switch, AT(keep_remote), "load LandXML components that lie far from the rest"},
     {"--allow-outside", NULL, FLAGS_INPUT, as_switch, AT(allow_outside), "let glTF and OBJ use files outside their folder"},
     {"--threads", "N", FLAGS_INPUT, as_positive, AT(threads), "how many cores to use (all)", 257},
+    {"--memory", "SIZE", FLAGS_MEMORY, as_bytes, AT(memory), "LAS and LAZ that need more are streamed, as 500MB or 4GB (half the machine's)"},
     {"--hide", "NAME", FLAGS_FILTER, as_list, AT(hide), "hide an object or model; repeatable"},
     {"--isolate", "NAME", FLAGS_FILTER, as_list, AT(isolate), "show only these objects or models; repeatable"},
     {"--section", "PX,PY,PZ,NX,NY,NZ", FLAGS_CLIP, as_section, AT(sections), "remove the side that the normal points to; repeatable"},
@@ -386,6 +404,11 @@ vn_status parse_options(int count, char **arguments, unsigned groups, options *o
         else
             TRY(parse_flag(&at, arguments + count, groups | FLAGS_COMMON, out, err));
     }
+    out->scan_count = out->references.count ? out->inputs.count : 1;
+    for (size_t i = 0; out->scan_count && i < out->references.count; i++)
+        TRY(as_list(NULL, out->references.items[i], &out->inputs, err));
+    if (groups & FLAGS_MEMORY && out->memory == 0)
+        out->memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE) / 2;
     if (out->fov > 0 && out->ortho > 0)
         return fail(err, VN_BAD_ARGUMENT, "give either --fov or --ortho");
     if (out->view && out->eye.given)
@@ -405,7 +428,8 @@ void free_options(options *parsed)
     free(parsed->inputs.items);
 }
 
-void visit_flags(unsigned groups, void (*visit)(const char *name, const char *value, const char *help))
+void visit_flags(unsigned groups,
+                 void (*visit)(const char *name, const char *value, const char *help))
 {
     for (const flag *f = flags; f < flags + COUNT(flags); f++)
         if (f->help && f->groups & groups)

@@ -32,8 +32,10 @@ enum {
     FLAGS_SKY = 1 << 17,
     FLAGS_FLY = 1 << 18,
     FLAGS_WINDOW = 1 << 19,
+    FLAGS_MEMORY = 1 << 20,
+    FLAGS_VERDICT = 1 << 21,
     FLAGS_PICTURE = FLAGS_INPUT | FLAGS_FILTER | FLAGS_CAMERA | FLAGS_GPU,
-    FLAGS_VIEW = FLAGS_PICTURE | FLAGS_CLIP | FLAGS_SKY
+    FLAGS_VIEW = FLAGS_PICTURE | FLAGS_CLIP | FLAGS_SKY | FLAGS_MEMORY
 };
 
 /* The values of a repeatable flag. They point into argv. */
@@ -58,7 +60,7 @@ typedef struct {
     bool help, json, quiet, y_up, keep_remote, allow_outside, shadows, unlit, no_gizmos, software,
         snap, objects, full_detail;
     const char *columns, *output, *id_output;
-    double unit, fov, ortho, near_distance, point_size, threads;
+    double unit, fov, ortho, near_distance, point_size, threads, memory;
     optional_pos translate, eye, target;
     double up[3], sun[3];
     uint32_t size[2];
@@ -73,7 +75,9 @@ typedef struct {
     uint32_t mode;
     double tolerance, max_distance, pass, range;
     class_list classes, excluded_classes;
-    const char *report, *existing, *design, *alignment, *at, *points;
+    text_list references;
+    size_t scan_count; /* the first inputs; --reference puts its own after them */
+    const char *report, *partial, *existing, *design, *alignment, *at, *points;
     double offset, region, thickness, width;
 
     const char *time, *frame, *look_at, *crs, *site, *stars, *sheet, *save;
@@ -86,7 +90,8 @@ typedef struct {
 vn_status parse_options(int count, char **arguments, unsigned groups, options *out, vn_error *err);
 void free_options(options *parsed);
 /* `value` may be NULL. */
-void visit_flags(unsigned groups, void (*visit)(const char *name, const char *value, const char *help));
+void visit_flags(unsigned groups,
+                 void (*visit)(const char *name, const char *value, const char *help));
 void print_flags(FILE *stream, unsigned groups);
 
 bool parse_doubles(const char *text, double *values, size_t count);

@@ -72,6 +72,7 @@ static vn_status pick_all(job *run, vn_hit *hits)
     vn_pick *frame = NULL;
     TRY(set_view(run));
     TRY(enclose_pixels(run, &rect));
+    TRY(refine_view(run, true));
     if (run->flags.method == METHOD_GPU) {
         TRY(open_renderer(run));
         TRY(vn_pick_request(run->renderer, &run->draw, &rect, &frame, &run->err));

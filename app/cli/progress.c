@@ -25,8 +25,7 @@ static bool draw_bar(void *user, double fraction)
         return true;
     int width = (int)sizeof full - 1;
     char subject[32];
-    snprintf(subject, sizeof subject, "%s",
-             file_name(bar->subject));
+    snprintf(subject, sizeof subject, "%s", file_name(bar->subject));
     fprintf(stderr, "\r\033[K[%-*.*s] %3.0f%% %s ", width, (int)(fraction * width), full,
             fraction * 100, bar->verb);
     print_safely(stderr, subject);

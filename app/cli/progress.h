@@ -7,7 +7,7 @@
 typedef struct {
     bool enabled, shown;
     const char *verb, *subject;
-    double next_update; /* seconds on the monotonic clock */
+    double next_update;   /* seconds on the monotonic clock */
     vn_progress listener; /* if set, it takes the place of the bar */
 } progress_bar;
 

@@ -29,6 +29,7 @@ static vn_status read_ids(job *run, vn_pick *pick, vn_object *ids, size_t count)
 vn_status take_picture(job *run, picture *out)
 {
     vn_eye_frame frame;
+    TRY(refine_view(run, run->draw.flags & VN_DRAW_FULL_DETAIL || run->flags.id_output));
     TRY(open_renderer(run));
     TRY(vn_renderer_draw(run->renderer, &run->draw, &run->err));
     TRY(vn_camera_frame(vn_scene_camera(run->scene), &frame, &run->err));
@@ -72,7 +73,7 @@ vn_status write_picture(job *run, const char *path)
 static vn_status set_heat_map_view(job *run)
 {
     double range = run->flags.range;
-    TRY(measure_scan(run, NULL, true));
+    TRY(measure_scans(run, NULL, true));
     TRY(vn_deviation_add_heat_map(run->deviation, &range, NULL, &run->err));
     put_rounded(&run->out, "range", range);
     TRY(set_clipping(run));
@@ -86,8 +87,9 @@ vn_status run_render(job *run)
         return misuse(run, "give the picture's file with -o OUT.png");
     if (o->id_output && strcmp(o->output, o->id_output) == 0)
         return misuse(run, "-o and --id name the same file");
-    if (!o->deviation && (o->mode || o->classes.count || o->excluded_classes.count ||
-                          o->tolerance + o->max_distance + o->range > 0))
+    if (!o->deviation &&
+        (o->mode || o->references.count || o->classes.count || o->excluded_classes.count ||
+         o->tolerance + o->max_distance + o->range > 0))
         return misuse(run, "the flags of a heat map need --deviation");
     TRY(o->deviation ? set_heat_map_view(run) : set_view(run));
     TRY(check_output(run, o->save));

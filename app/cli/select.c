@@ -37,6 +37,7 @@ vn_status run_select(job *run)
     span(corners[1], corners[3], frame.height, &rect.y, &rect.height);
     vn_pick *pick = NULL;
     if (rect.width && rect.height) {
+        TRY(refine_view(run, true));
         TRY(open_renderer(run));
         TRY(vn_pick_request(run->renderer, &run->draw, &rect, &pick, &run->err));
     }

@@ -76,7 +76,8 @@ static vn_status stand_on_site(job *run)
 bool has_bodies(vn_scene *scene)
 {
     for (size_t i = 0; i < vn_scene_model_count(scene); i++)
-        if (!vn_body_get_info(scene, vn_model_object(scene, vn_scene_model(scene, i), 0), &VN_INIT(vn_body_info, 0), NULL))
+        if (!vn_body_get_info(scene, vn_model_object(scene, vn_scene_model(scene, i), 0),
+                              &VN_INIT(vn_body_info, 0), NULL))
             return true;
     return false;
 }

@@ -59,10 +59,12 @@ static vn_status set_pose(job *run)
 vn_draw_options draw_options_of(const vn_style *style, const double true_sun[3])
 {
     vn_draw_options draw = VN_INIT(
-        vn_draw_options, .samples = style->samples, .background = style->background, .point_colors = style->point_colors,
-        .point_size = style->point_size,
+        vn_draw_options, .samples = style->samples, .background = style->background,
+        .point_colors = style->point_colors, .point_size = style->point_size,
         .flags = (style->shadows ? VN_DRAW_SHADOWS : 0U) | (style->unlit ? VN_DRAW_UNLIT : 0U) |
-                 (style->has_background ? VN_DRAW_PLAIN_BACKGROUND : 0U) | (style->no_gizmos ? VN_DRAW_NO_GIZMOS : 0U) | (style->full_detail ? VN_DRAW_FULL_DETAIL : 0U));
+                 (style->has_background ? VN_DRAW_PLAIN_BACKGROUND : 0U) |
+                 (style->no_gizmos ? VN_DRAW_NO_GIZMOS : 0U) |
+                 (style->full_detail ? VN_DRAW_FULL_DETAIL : 0U));
     memcpy(draw.sun, is_zero(style->sun) ? true_sun : style->sun, sizeof draw.sun);
     return draw;
 }
@@ -115,6 +117,19 @@ vn_status set_camera(job *run)
             run->scene, "a lens or near plane below 1e-12 is replaced by its default", &run->err));
 
     return set_style(run);
+}
+
+vn_status refine_view(job *run, bool full_detail)
+{
+    vn_progress progress = run->draw.progress.report
+                               ? progress_start(&run->bar, "reading", "the points in view")
+                               : run->draw.progress;
+    TRY(vn_scene_refine(
+        run->scene, &VN_INIT(vn_refine_options, .full_detail = full_detail, .progress = progress),
+        &run->err));
+    if (progress.report)
+        run->draw.progress = progress_start(&run->bar, "preparing", "the scene");
+    return VN_OK;
 }
 
 vn_status set_view(job *run)

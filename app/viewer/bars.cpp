@@ -3,7 +3,8 @@
 
 static bool tool(const char *label, const char *tip, bool active = false)
 {
-    ImGui::PushStyleColor(ImGuiCol_Button, ImGui::GetColorU32(active ? ImGuiCol_ButtonActive : ImGuiCol_Button));
+    ImGui::PushStyleColor(ImGuiCol_Button,
+                          ImGui::GetColorU32(active ? ImGuiCol_ButtonActive : ImGuiCol_Button));
     bool pressed = ImGui::Button(label);
     ImGui::PopStyleColor();
     ImGui::SetItemTooltip("%s", tip);
@@ -45,7 +46,7 @@ void show_status(viewer *v)
 {
     ImGui::SetCursorPosY((ImGui::GetWindowHeight() - ImGui::GetFontSize()) / 2);
     ImGui::PushClipRect({0, 0}, {static_cast<float>(v->window.view.x), FLT_MAX}, true);
-    ImGui::TextDisabled("%s", v->status);
+    ImGui::TextDisabled("%s", v->refining ? "Reading the points in view" : v->status);
     ImGui::PopClipRect();
     const vn_hit &hit = v->pointer.hover;
     if (!hit.object.id)
@@ -57,7 +58,8 @@ void show_status(viewer *v)
         ImGui::TextUnformatted(coordinate_text(hit.position.axis[axis]).c_str());
         gap();
     }
-    ImGui::TextDisabled("%s, %s away", object_name(v, hit.object), distance_text(hit.distance).c_str());
+    ImGui::TextDisabled("%s, %s away", object_name(v, hit.object),
+                        distance_text(hit.distance).c_str());
 }
 
 // At a share of the view's width and height. With a `width` of 0 it fits what it holds.
@@ -66,11 +68,15 @@ static void begin_floating(viewer *v, const char *name, ImVec2 share, float widt
     SDL_FRect view;
     SDL_RectToFRect(&v->window.view, &view);
     float margin = ImGui::GetFontSize() * 0.6F;
-    ImGui::SetNextWindowPos({view.x + margin + (view.w - 2 * margin) * share.x, view.y + margin + (view.h - 2 * margin) * share.y}, 0, share);
+    ImGui::SetNextWindowPos({view.x + margin + (view.w - 2 * margin) * share.x,
+                             view.y + margin + (view.h - 2 * margin) * share.y},
+                            0, share);
     ImGui::SetNextWindowSize({SDL_min(width, view.w - 2 * margin), 0});
     ImGui::SetNextWindowBgAlpha(0.94F);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, margin / 2);
-    ImGui::Begin(name, nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
+    ImGui::Begin(name, nullptr,
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
+                     ImGuiWindowFlags_NoFocusOnAppearing);
     ImGui::PopStyleVar();
     ImVec2 corner = ImGui::GetWindowPos(), size = ImGui::GetWindowSize();
     v->interface->floating.push_back({corner.x, corner.y, size.x, size.y});
@@ -90,7 +96,8 @@ void show_notices(viewer *v)
         ImGui::ProgressBar(fraction, {-1, 0}, loading);
     }
     for (size_t i = 0; i < v->notice_count; i++) {
-        ImGui::PushStyleColor(ImGuiCol_Text, v->notices[i].is_error ? IM_COL32(255, 128, 118, 255) : amber);
+        ImGui::PushStyleColor(ImGuiCol_Text,
+                              v->notices[i].is_error ? IM_COL32(255, 128, 118, 255) : amber);
         ImGui::TextWrapped("%s", v->notices[i].text);
         ImGui::PopStyleColor();
     }

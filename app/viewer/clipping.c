@@ -9,9 +9,11 @@ void add_section(viewer *v, int axis)
     vn_eye_frame frame = frame_of(v);
     vn_pos low;
     vector size;
-    sections[count] = (vn_section){v->clicked.object.id         ? v->clicked.drawn
-                                   : scene_box(v, &low, size.at) ? moved(low, size, 0.5)
-                                                                 : moved(frame.eye, vector_of(frame.forward), frame.target_distance)};
+    sections[count] =
+        (vn_section){v->clicked.object.id ? v->clicked.drawn
+                     : scene_box(v, &low, size.at)
+                         ? moved(low, size, 0.5)
+                         : moved(frame.eye, vector_of(frame.forward), frame.target_distance)};
     sections[count].normal[axis] = frame.forward[axis] > 0 ? -1 : 1; /* the near side goes */
     succeeded(v, vn_scene_set_sections(v->scene, sections, count + 1, &v->err));
 }
@@ -25,8 +27,11 @@ void toggle_crop(viewer *v)
         vn_scene_set_crop(v->scene, NULL, NULL);
     } else if (scene_box(v, &crop.corner, size.at)) {
         double margin = length(size) / 50;
-        crop = (vn_crop){moved(crop.corner, (vector){{size.at[0] / 5 - margin, size.at[1] / 5 - margin, -margin}}, 1),
-                         {size.at[0] * 0.6 + 2 * margin, size.at[1] * 0.6 + 2 * margin, size.at[2] + 2 * margin}, {1, 0, 0, 0, 1, 0, 0, 0, 1}};
+        crop = (vn_crop){
+            moved(crop.corner,
+                  (vector){{size.at[0] / 5 - margin, size.at[1] / 5 - margin, -margin}}, 1),
+            {size.at[0] * 0.6 + 2 * margin, size.at[1] * 0.6 + 2 * margin, size.at[2] + 2 * margin},
+            {1, 0, 0, 0, 1, 0, 0, 0, 1}};
         succeeded(v, vn_scene_set_crop(v->scene, &crop, &v->err));
     }
 }
@@ -55,12 +60,14 @@ size_t list_handles(const viewer *v, handle handles[MAX_HANDLES])
         shares[face / 2] = face % 2;
         handles[count].at = crop_point(&crop, shares);
         for (int axis = 0; axis < 3; axis++)
-            handles[count].direction[axis] = crop.rotation[3 * axis + face / 2] * (face % 2 ? 1 : -1);
+            handles[count].direction[axis] =
+                crop.rotation[3 * axis + face / 2] * (face % 2 ? 1 : -1);
     }
     return count;
 }
 
-/* The metres along a handle's direction that follow the mouse best. Seen end on, it follows up and down. */
+/* The metres along a handle's direction that follow the mouse best. Seen end on, it follows up and
+ * down. */
 static double travel(const vn_eye_frame *frame, const handle *held, SDL_FPoint by)
 {
     double from[3], to[3];

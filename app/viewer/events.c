@@ -15,7 +15,8 @@ static void move_pointer(viewer *v, float x, float y)
 {
     float density = SDL_GetWindowPixelDensity(v->window.handle);
     SDL_FPoint pixel = {floorf(x * density) + 0.5F, floorf(y * density) + 0.5F};
-    v->pointer.at = (SDL_FPoint){pixel.x - (float)v->window.view.x, pixel.y - (float)v->window.view.y};
+    v->pointer.at =
+        (SDL_FPoint){pixel.x - (float)v->window.view.x, pixel.y - (float)v->window.view.y};
     v->pointer.inside = !interface_covers(v, pixel);
     v->pointer.stale = true;
 }
@@ -30,7 +31,9 @@ void update_hover(viewer *v)
     if (p->inside && p->drag <= DRAG_UNDECIDED)
         vn_scene_pick(v->scene, p->at.x, p->at.y,
                       &VN_INIT(vn_pick_options, .point_size = v->style.point_size,
-                               .snap_radius = v->measuring && !(v->modifiers & SDL_KMOD_ALT) ? SNAP_PIXELS * v->window.scale : 0),
+                               .snap_radius = v->measuring && !(v->modifiers & SDL_KMOD_ALT)
+                                                  ? SNAP_PIXELS * v->window.scale
+                                                  : 0),
                       &p->hover, NULL);
 }
 
@@ -42,7 +45,9 @@ static bool grab_handle(viewer *v)
     bool found = false;
     for (size_t i = list_handles(v, handles); i-- > 0;) {
         double pixel[3];
-        float away = vn_eye_frame_project(&frame, &handles[i].at, pixel) ? distance(v->pointer.at, (SDL_FPoint){(float)pixel[0], (float)pixel[1]}) : INFINITY;
+        float away = vn_eye_frame_project(&frame, &handles[i].at, pixel)
+                         ? distance(v->pointer.at, (SDL_FPoint){(float)pixel[0], (float)pixel[1]})
+                         : INFINITY;
         if (away <= best) {
             best = away;
             v->pointer.handle = i;
@@ -72,7 +77,8 @@ static void press(viewer *v, const SDL_MouseButtonEvent *button)
     else
         p->drag = DRAG_UNDECIDED;
     if (!on_surface && p->drag == DRAG_UNDECIDED) /* the sky turns about the middle of the view */
-        point_under(v, (SDL_FPoint){(float)v->window.view.w / 2, (float)v->window.view.h / 2}, &p->pivot);
+        point_under(v, (SDL_FPoint){(float)v->window.view.w / 2, (float)v->window.view.h / 2},
+                    &p->pivot);
 }
 
 static void drag(viewer *v, const SDL_MouseMotionEvent *motion)
@@ -122,7 +128,8 @@ static void spin_wheel(viewer *v, const SDL_MouseWheelEvent *wheel)
     move_pointer(v, wheel->mouse_x, wheel->mouse_y);
     if (!p->inside || wheel->y == 0)
         return;
-    if (!p->wheel.on_surface || p->wheel.epoch != frame_of(v).epoch || distance(p->at, p->wheel.at) > CLICK_PIXELS) {
+    if (!p->wheel.on_surface || p->wheel.epoch != frame_of(v).epoch ||
+        distance(p->at, p->wheel.at) > CLICK_PIXELS) {
         p->wheel.on_surface = point_under(v, p->at, &p->wheel.anchor);
         p->wheel.at = p->at;
     }
@@ -183,9 +190,11 @@ bool fly_by_keys(viewer *v, double seconds)
 {
     const bool *down = SDL_GetKeyboardState(NULL);
     double pace = seconds * (v->modifiers & SDL_KMOD_SHIFT ? 3 : 0.8);
-    double steps[] = {pace * (down[SDL_SCANCODE_D] - down[SDL_SCANCODE_A]), pace * (down[SDL_SCANCODE_E] - down[SDL_SCANCODE_Q]),
+    double steps[] = {pace * (down[SDL_SCANCODE_D] - down[SDL_SCANCODE_A]),
+                      pace * (down[SDL_SCANCODE_E] - down[SDL_SCANCODE_Q]),
                       pace * (down[SDL_SCANCODE_W] - down[SDL_SCANCODE_S])};
-    if (interface_is_typing() || v->modifiers & SDL_KMOD_CTRL || (steps[0] == 0 && steps[1] == 0 && steps[2] == 0))
+    if (interface_is_typing() || v->modifiers & SDL_KMOD_CTRL ||
+        (steps[0] == 0 && steps[1] == 0 && steps[2] == 0))
         return false;
     fly(v, steps);
     return true;
@@ -217,7 +226,8 @@ void handle_event(viewer *v, const SDL_Event *event)
     case SDL_EVENT_KEY_UP:
     case SDL_EVENT_KEY_DOWN:
         v->modifiers = event->key.mod;
-        if (event->key.down && !event->key.repeat && (!interface_is_typing() || event->key.mod & SDL_KMOD_CTRL))
+        if (event->key.down && !event->key.repeat &&
+            (!interface_is_typing() || event->key.mod & SDL_KMOD_CTRL))
             press_key(v, event->key.key, event->key.mod);
         break;
     case SDL_EVENT_DROP_FILE:

@@ -18,8 +18,10 @@ void save_view(viewer *v)
     if (!*v->save_path)
         free_name(v->save_path, "view", "json");
     if (!is_scene_file(v->save_path))
-        succeeded(v, fail(&v->err, VN_BAD_ARGUMENT, "%s: a scene file's name ends in .json", v->save_path));
-    else if (succeeded(v, vn_scene_set_style(v->scene, &v->style, &v->err)) && succeeded(v, vn_scene_save(v->scene, v->save_path, &v->err)))
+        succeeded(v, fail(&v->err, VN_BAD_ARGUMENT, "%s: a scene file's name ends in .json",
+                          v->save_path));
+    else if (succeeded(v, vn_scene_set_style(v->scene, &v->style, &v->err)) &&
+             succeeded(v, vn_scene_save(v->scene, v->save_path, &v->err)))
         snprintf(v->status, sizeof v->status, "Saved %s", v->save_path);
 }
 
@@ -31,7 +33,11 @@ void save_screenshot(viewer *v)
     uint8_t *pixels = SDL_malloc(size);
     char path[PATH_MAX];
     free_name(path, "vernier", "png");
-    if (succeeded(v, pixels ? vn_renderer_draw(v->run->renderer, &draw, &v->err) : fail(&v->err, VN_OUT_OF_MEMORY, "not enough memory")) &&
+    if (succeeded(v, vn_scene_refine(
+                         v->scene, &VN_INIT(vn_refine_options, .full_detail = v->style.full_detail),
+                         &v->err)) &&
+        succeeded(v, pixels ? vn_renderer_draw(v->run->renderer, &draw, &v->err)
+                            : fail(&v->err, VN_OUT_OF_MEMORY, "not enough memory")) &&
         succeeded(v, vn_renderer_read(v->run->renderer, pixels, size, &v->err)) &&
         succeeded(v, vn_write_png(path, frame.width, frame.height, pixels, &v->err)))
         snprintf(v->status, sizeof v->status, "Saved %s", path);
@@ -40,7 +46,8 @@ void save_screenshot(viewer *v)
 
 static void send_text(const char *text, bool is_error)
 {
-    SDL_Event event = {.user = {.type = SDL_EVENT_USER, .code = is_error, .data1 = SDL_strdup(text)}};
+    SDL_Event event = {
+        .user = {.type = SDL_EVENT_USER, .code = is_error, .data1 = SDL_strdup(text)}};
     if (event.user.data1 && !SDL_PushEvent(&event))
         SDL_free(event.user.data1);
 }

@@ -24,9 +24,12 @@ static void set_style(float scale)
     paint(IM_COL32(228, 232, 238, 255), {ImGuiCol_Text});
     paint(IM_COL32(140, 149, 163, 255), {ImGuiCol_TextDisabled});
     paint(IM_COL32(27, 30, 36, 255), {ImGuiCol_WindowBg, ImGuiCol_PopupBg, ImGuiCol_ScrollbarBg});
-    paint(IM_COL32(44, 49, 59, 255), {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_Separator});
-    paint(IM_COL32(60, 68, 82, 255), {ImGuiCol_FrameBgHovered, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered});
-    paint(IM_COL32(36, 99, 173, 255), {ImGuiCol_FrameBgActive, ImGuiCol_ButtonActive, ImGuiCol_HeaderActive});
+    paint(IM_COL32(44, 49, 59, 255),
+          {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_Separator});
+    paint(IM_COL32(60, 68, 82, 255),
+          {ImGuiCol_FrameBgHovered, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered});
+    paint(IM_COL32(36, 99, 173, 255),
+          {ImGuiCol_FrameBgActive, ImGuiCol_ButtonActive, ImGuiCol_HeaderActive});
     paint(accent, {ImGuiCol_CheckMark, ImGuiCol_SliderGrab, ImGuiCol_PlotHistogram});
 }
 
@@ -40,12 +43,16 @@ bool open_interface(viewer *v)
     ImGui::CreateContext();
     ImGuiIO &io = ImGui::GetIO();
     io.IniFilename = io.LogFilename = nullptr;
-    io.BackendFlags |= ImGuiBackendFlags_RendererHasTextures | ImGuiBackendFlags_RendererHasVtxOffset;
+    io.BackendFlags |=
+        ImGuiBackendFlags_RendererHasTextures | ImGuiBackendFlags_RendererHasVtxOffset;
     ImFontConfig font;
     font.FontDataOwnedByAtlas = false;
-    io.Fonts->AddFontFromMemoryTTF(const_cast<char *>(vn_font_ttf), static_cast<int>(vn_font_ttf_size), 0, &font);
+    io.Fonts->AddFontFromMemoryTTF(const_cast<char *>(vn_font_ttf),
+                                   static_cast<int>(vn_font_ttf_size), 0, &font);
     ImGuiPlatformIO &platform = ImGui::GetPlatformIO();
-    platform.Platform_SetClipboardTextFn = [](ImGuiContext *, const char *text) { SDL_SetClipboardText(text); };
+    platform.Platform_SetClipboardTextFn = [](ImGuiContext *, const char *text) {
+        SDL_SetClipboardText(text);
+    };
     platform.Platform_GetClipboardTextFn = [](ImGuiContext *) {
         static std::string kept;
         char *text = SDL_GetClipboardText();
@@ -82,14 +89,22 @@ void close_interface(viewer *v)
 // Only the keys that editing text needs.
 static ImGuiKey key_of(SDL_Keycode key)
 {
-    static const std::pair<SDL_Keycode, ImGuiKey> keys[] = {
-        {SDLK_TAB, ImGuiKey_Tab}, {SDLK_LEFT, ImGuiKey_LeftArrow}, {SDLK_RIGHT, ImGuiKey_RightArrow}, {SDLK_HOME, ImGuiKey_Home},
-        {SDLK_END, ImGuiKey_End}, {SDLK_DELETE, ImGuiKey_Delete}, {SDLK_BACKSPACE, ImGuiKey_Backspace}, {SDLK_RETURN, ImGuiKey_Enter},
-        {SDLK_KP_ENTER, ImGuiKey_KeypadEnter}, {SDLK_ESCAPE, ImGuiKey_Escape}};
+    static const std::pair<SDL_Keycode, ImGuiKey> keys[] = {{SDLK_TAB, ImGuiKey_Tab},
+                                                            {SDLK_LEFT, ImGuiKey_LeftArrow},
+                                                            {SDLK_RIGHT, ImGuiKey_RightArrow},
+                                                            {SDLK_HOME, ImGuiKey_Home},
+                                                            {SDLK_END, ImGuiKey_End},
+                                                            {SDLK_DELETE, ImGuiKey_Delete},
+                                                            {SDLK_BACKSPACE, ImGuiKey_Backspace},
+                                                            {SDLK_RETURN, ImGuiKey_Enter},
+                                                            {SDLK_KP_ENTER, ImGuiKey_KeypadEnter},
+                                                            {SDLK_ESCAPE, ImGuiKey_Escape}};
     for (const auto &pair : keys)
         if (pair.first == key)
             return pair.second;
-    return key >= SDLK_A && key <= SDLK_Z ? static_cast<ImGuiKey>(ImGuiKey_A + static_cast<int>(key - SDLK_A)) : ImGuiKey_None;
+    return key >= SDLK_A && key <= SDLK_Z
+               ? static_cast<ImGuiKey>(ImGuiKey_A + static_cast<int>(key - SDLK_A))
+               : ImGuiKey_None;
 }
 
 void feed_interface(viewer *v, const SDL_Event *event)
@@ -136,7 +151,8 @@ bool interface_covers(const viewer *v, SDL_FPoint pixel)
 {
     SDL_FRect view;
     SDL_RectToFRect(&v->window.view, &view);
-    bool covered = !SDL_PointInRectFloat(&pixel, &view) || !ImGui::GetCurrentContext()->OpenPopupStack.empty();
+    bool covered =
+        !SDL_PointInRectFloat(&pixel, &view) || !ImGui::GetCurrentContext()->OpenPopupStack.empty();
     for (const SDL_FRect &panel : v->interface->floating)
         covered |= SDL_PointInRectFloat(&pixel, &panel);
     return covered;
@@ -152,7 +168,9 @@ static void dock(viewer *v, const char *name, ImVec2 corner, ImVec2 size, void (
     ImGui::SetNextWindowPos(corner);
     ImGui::SetNextWindowSize(size);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowMinSize, {1, 1});
-    ImGui::Begin(name, nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
+    ImGui::Begin(name, nullptr,
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
+                     ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
     ImGui::PopStyleVar();
     show(v);
     ImGui::End();
@@ -185,7 +203,8 @@ bool lay_out_interface(viewer *v, double seconds)
     ImGui::NewFrame();
     dock(v, "toolbar", {0, 0}, {io.DisplaySize.x, view.y}, show_toolbar);
     dock(v, "side", {0, view.y}, {view.x, view.h}, show_side);
-    dock(v, "status", {0, view.y + view.h}, {io.DisplaySize.x, io.DisplaySize.y - view.y - view.h}, show_status);
+    dock(v, "status", {0, view.y + view.h}, {io.DisplaySize.x, io.DisplaySize.y - view.y - view.h},
+         show_status);
     show_view(v);
     show_notices(v);
     show_help(v);
@@ -205,17 +224,22 @@ void paint_interface(viewer *v, WGPUTexture target)
         bool wanted = texture->Status != ImTextureStatus_WantDestroy;
         release_image(texture);
         if (wanted)
-            texture->SetTexID(reinterpret_cast<ImTextureID>(make_image(brush, static_cast<uint32_t>(texture->Width), static_cast<uint32_t>(texture->Height), texture->GetPixels())));
+            texture->SetTexID(reinterpret_cast<ImTextureID>(
+                make_image(brush, static_cast<uint32_t>(texture->Width),
+                           static_cast<uint32_t>(texture->Height), texture->GetPixels())));
         texture->SetStatus(wanted ? ImTextureStatus_OK : ImTextureStatus_Destroyed);
     }
     begin_painting(brush, target);
     for (const ImDrawList *list : data->CmdLists) {
-        set_triangles(brush, list->VtxBuffer.Data, static_cast<size_t>(list->VtxBuffer.Size), list->IdxBuffer.Data, static_cast<size_t>(list->IdxBuffer.Size));
+        set_triangles(brush, list->VtxBuffer.Data, static_cast<size_t>(list->VtxBuffer.Size),
+                      list->IdxBuffer.Data, static_cast<size_t>(list->IdxBuffer.Size));
         for (const ImDrawCmd &draw : list->CmdBuffer) {
             const ImVec4 &clip = draw.ClipRect;
             if (draw.ElemCount)
                 paint_triangles(brush, image_of(draw.GetTexID()),
-                                {static_cast<int>(clip.x), static_cast<int>(clip.y), static_cast<int>(clip.z - clip.x), static_cast<int>(clip.w - clip.y)},
+                                {static_cast<int>(clip.x), static_cast<int>(clip.y),
+                                 static_cast<int>(clip.z - clip.x),
+                                 static_cast<int>(clip.w - clip.y)},
                                 draw.VtxOffset, draw.IdxOffset, draw.ElemCount);
         }
     }

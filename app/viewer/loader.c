@@ -1,4 +1,5 @@
-/* Each file is read into a scene of its own, which the viewer's scene takes only if all went well. */
+/* Each file is read into a scene of its own, which the viewer's scene takes only if all went well.
+ */
 #include "viewer.h"
 
 #include "../cli/job.h"
@@ -27,7 +28,9 @@ static int read_file(void *user)
 {
     loader *l = user;
     job *run = &l->reading;
-    vn_status status = vn_scene_create(&VN_INIT(vn_scene_options, .threads = (uint64_t)run->flags.threads), &run->scene, &run->err);
+    vn_status status =
+        vn_scene_create(&VN_INIT(vn_scene_options, .threads = (uint64_t)run->flags.threads),
+                        &run->scene, &run->err);
     if (!status)
         status = is_scene_file(l->path) ? set_view(run) : load_inputs(run);
     l->done = true;
@@ -44,7 +47,10 @@ void load_later(viewer *v, const char *path)
     const options *given = &v->run->flags;
     l->input = memcpy(l->path, path, strlen(path) + 1);
     l->reading.bar.listener = (vn_progress){on_progress, l};
-    l->reading.flags = (options){.inputs = {&l->input, 1}, .threads = given->threads, .allow_outside = given->allow_outside,
+    l->reading.flags = (options){.inputs = {&l->input, 1},
+                                 .threads = given->threads,
+                                 .memory = given->memory,
+                                 .allow_outside = given->allow_outside,
                                  .keep_remote = given->keep_remote};
     if (!is_scene_file(path)) /* it must line up with what is there */
         l->reading.flags.translate = given->translate;
@@ -72,7 +78,8 @@ static void replace_scene(viewer *v, loader *l)
 static void add_models(viewer *v, vn_scene *read)
 {
     bool was_empty = !vn_scene_model_count(v->scene);
-    if (succeeded(v, vn_scene_merge(v->scene, read, &v->err)) && succeeded(v, vn_scene_georeference(v->scene, &v->err)) && was_empty)
+    if (succeeded(v, vn_scene_merge(v->scene, read, &v->err)) &&
+        succeeded(v, vn_scene_georeference(v->scene, &v->err)) && was_empty)
         fit(v, VIEW_ANY);
 }
 
@@ -103,7 +110,8 @@ void poll_loader(viewer *v)
         replace_scene(v, l);
     else if (!status)
         add_models(v, l->reading.scene);
-    snprintf(v->status, sizeof v->status, "%s %s", status ? "Did not load" : "Loaded", file_name(l->path));
+    snprintf(v->status, sizeof v->status, "%s %s", status ? "Did not load" : "Loaded",
+             file_name(l->path));
     drop_first(v);
 }
 

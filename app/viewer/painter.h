@@ -25,8 +25,10 @@ WGPUTextureView make_image(const painter *p, uint32_t width, uint32_t height, co
 
 void begin_painting(painter *p, WGPUTexture texture);
 /* A vertex is a position and a texture coordinate as floats, and four bytes of colour. */
-void set_triangles(const painter *p, const void *vertices, size_t vertex_count, const uint16_t *indices, size_t index_count);
-void paint_triangles(const painter *p, WGPUTextureView image, SDL_Rect clip, uint32_t first_vertex, uint32_t first_index, uint32_t index_count);
+void set_triangles(const painter *p, const void *vertices, size_t vertex_count,
+                   const uint16_t *indices, size_t index_count);
+void paint_triangles(const painter *p, WGPUTextureView image, SDL_Rect clip, uint32_t first_vertex,
+                     uint32_t first_index, uint32_t index_count);
 void end_painting(painter *p);
 
 VN_END_DECLS

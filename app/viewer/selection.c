@@ -11,11 +11,15 @@ void gather_selection(viewer *v)
     v->selection_count = 0;
     for (size_t i = 0; i < vn_scene_model_count(v->scene); i++) {
         vn_object object;
-        for (size_t index = 0; (object = vn_model_object(v->scene, vn_scene_model(v->scene, i), index)).id; index++) {
+        for (size_t index = 0;
+             (object = vn_model_object(v->scene, vn_scene_model(v->scene, i), index)).id; index++) {
             vn_object_info info = {.struct_size = sizeof info};
             if (vn_object_get_info(v->scene, object, &info, NULL) || !info.highlighted)
                 continue;
-            vn_object *room = v->selection_count < capacity ? v->selection : SDL_realloc(v->selection, (capacity = 2 * capacity + 16) * sizeof *room);
+            vn_object *room =
+                v->selection_count < capacity
+                    ? v->selection
+                    : SDL_realloc(v->selection, (capacity = 2 * capacity + 16) * sizeof *room);
             if (!room)
                 return;
             v->selection = room;
@@ -44,7 +48,8 @@ void select_objects(viewer *v, const vn_object *objects, size_t count, bool exte
 void select_rectangle(viewer *v, SDL_FPoint from, SDL_FPoint to, bool extend)
 {
     vn_eye_frame frame = frame_of(v);
-    to = (SDL_FPoint){SDL_clamp(to.x, 0, (float)frame.width - 1), SDL_clamp(to.y, 0, (float)frame.height - 1)};
+    to = (SDL_FPoint){SDL_clamp(to.x, 0, (float)frame.width - 1),
+                      SDL_clamp(to.y, 0, (float)frame.height - 1)};
     vn_rect rect = {(uint32_t)fminf(from.x, to.x), (uint32_t)fminf(from.y, to.y)};
     rect.width = (uint32_t)fmaxf(from.x, to.x) - rect.x + 1;
     rect.height = (uint32_t)fmaxf(from.y, to.y) - rect.y + 1;
@@ -52,7 +57,8 @@ void select_rectangle(viewer *v, SDL_FPoint from, SDL_FPoint to, bool extend)
     vn_pick *pick = NULL;
     const vn_object *objects;
     size_t count;
-    if (succeeded(v, vn_pick_request(v->run->renderer, &draw, &rect, &pick, &v->err)) && succeeded(v, vn_pick_objects(pick, &objects, &count, &v->err)))
+    if (succeeded(v, vn_pick_request(v->run->renderer, &draw, &rect, &pick, &v->err)) &&
+        succeeded(v, vn_pick_objects(pick, &objects, &count, &v->err)))
         select_objects(v, objects, count, extend);
     vn_pick_destroy(pick);
 }
@@ -66,7 +72,8 @@ void hide_selection(viewer *v)
 
 void isolate_selection(viewer *v)
 {
-    if (v->selection_count && succeeded(v, vn_objects_isolate(v->scene, v->selection, v->selection_count, &v->err)))
+    if (v->selection_count &&
+        succeeded(v, vn_objects_isolate(v->scene, v->selection, v->selection_count, &v->err)))
         select_objects(v, NULL, 0, false);
 }
 

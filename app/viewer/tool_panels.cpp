@@ -14,17 +14,21 @@ static void show_object(viewer *v, vn_object object)
 {
     auto info = sized<vn_object_info>();
     auto model = sized<vn_model_info>();
-    if (vn_object_get_info(v->scene, object, &info, nullptr) || vn_model_get_info(v->scene, info.model, &model, nullptr))
+    if (vn_object_get_info(v->scene, object, &info, nullptr) ||
+        vn_model_get_info(v->scene, info.model, &model, nullptr))
         return;
     field("Object", object_name(v, object));
-    field("Model", model.format ? formatted("%s (%s)", model_name(v, info.model), model.format) : model_name(v, info.model));
+    field("Model", model.format ? formatted("%s (%s)", model_name(v, info.model), model.format)
+                                : model_name(v, info.model));
     if (model.crs)
         field("System", formatted("%.80s", model.crs));
     if (v->clicked.object.id == object.id) {
-        field("Element", v->clicked.element_name ? v->clicked.element_name : std::to_string(v->clicked.element));
+        field("Element", v->clicked.element_name ? v->clicked.element_name
+                                                 : std::to_string(v->clicked.element));
         char text[VN_FIXED_TEXT_SIZE];
         for (int axis = 0; axis < 3; axis++)
-            field(formatted("%c", "XYZ"[axis]).c_str(), vn_fixed_format(v->clicked.position.axis[axis], text));
+            field(formatted("%c", "XYZ"[axis]).c_str(),
+                  vn_fixed_format(v->clicked.position.axis[axis], text));
     }
     const char *name = nullptr, *value = nullptr;
     for (size_t i = 0; (name = vn_object_property(v->scene, object, i, &value)); i++)
@@ -89,7 +93,8 @@ static void show_clipping(viewer *v)
         ImGui::PushID(static_cast<int>(i));
         ImGui::BeginDisabled(level == 0);
         ImGui::SetNextItemWidth(ImGui::GetFontSize() * 7.5F);
-        bool changed = ImGui::SliderFloat("##bearing", &bearing, -180, 180, level == 0 ? "level" : "faces %.0f°");
+        bool changed = ImGui::SliderFloat("##bearing", &bearing, -180, 180,
+                                          level == 0 ? "level" : "faces %.0f°");
         ImGui::EndDisabled();
         if (changed) {
             normal[0] = level * std::sin(bearing * degree);
@@ -118,8 +123,11 @@ static bool toggle(const char *label, uint8_t *flag)
 
 static void show_points(viewer *v)
 {
-    int colors = static_cast<int>(v->style.point_colors), size = static_cast<int>(v->style.point_size);
-    if (ImGui::Combo("Colour", &colors, "Automatic\0RGB\0Class\0Intensity\0Height\0") | ImGui::SliderInt("Size", &size, 0, 12, size ? "%d px" : "from spacing", ImGuiSliderFlags_AlwaysClamp)) {
+    int colors = static_cast<int>(v->style.point_colors),
+        size = static_cast<int>(v->style.point_size);
+    if (ImGui::Combo("Colour", &colors, "Automatic\0RGB\0Class\0Intensity\0Height\0") |
+        ImGui::SliderInt("Size", &size, 0, 12, size ? "%d px" : "from spacing",
+                         ImGuiSliderFlags_AlwaysClamp)) {
         v->style.point_colors = static_cast<uint32_t>(colors);
         v->style.point_size = size;
         v->redraw = true;
@@ -134,7 +142,8 @@ static void show_deviation(viewer *v)
     for (size_t i = 0; i < vn_scene_model_count(v->scene); i++) {
         vn_model model = vn_scene_model(v->scene, i);
         auto info = sized<vn_model_info>();
-        if (!vn_model_get_info(v->scene, model, &info, nullptr) && info.has_points && !info.overlay && model.id != v->heat.map.id)
+        if (!vn_model_get_info(v->scene, model, &info, nullptr) && info.has_points &&
+            !info.overlay && model.id != v->heat.map.id)
             scans.push_back(model);
         chosen |= model.id == ui.scan.id;
     }
@@ -160,7 +169,8 @@ static void show_deviation(viewer *v)
     const vn_deviation_statistics &s = v->heat.statistics;
     if (!v->heat.map.id)
         return;
-    field("Points", formatted("%llu, %.1f %% within", static_cast<unsigned long long>(s.count), s.within_tolerance * 100));
+    field("Points", formatted("%llu, %.1f %% within", static_cast<unsigned long long>(s.count),
+                              s.within_tolerance * 100));
     field("Mean, RMS", formatted("%.4f, %.4f m", s.mean, s.rms));
     field("Range", formatted("%.4f to %.4f m", s.min, s.max));
 }
@@ -169,9 +179,13 @@ static void show_sun(viewer *v)
 {
     double *sun = v->style.sun;
     bool is_set = sun[0] != 0 || sun[1] != 0 || sun[2] != 0;
-    float bearing = is_set ? static_cast<float>(std::fmod(std::atan2(sun[0], sun[1]) / degree + 360, 360)) : 225;
-    float height = is_set ? static_cast<float>(std::atan2(sun[2], std::hypot(sun[0], sun[1])) / degree) : 50;
-    if (ImGui::SliderFloat("Bearing", &bearing, 0, 359, "%.0f°") | ImGui::SliderFloat("Height", &height, 0, 89, "%.0f°")) {
+    float bearing =
+        is_set ? static_cast<float>(std::fmod(std::atan2(sun[0], sun[1]) / degree + 360, 360))
+               : 225;
+    float height =
+        is_set ? static_cast<float>(std::atan2(sun[2], std::hypot(sun[0], sun[1])) / degree) : 50;
+    if (ImGui::SliderFloat("Bearing", &bearing, 0, 359, "%.0f°") |
+        ImGui::SliderFloat("Height", &height, 0, 89, "%.0f°")) {
         sun[0] = std::sin(bearing * degree) * std::cos(height * degree);
         sun[1] = std::cos(bearing * degree) * std::cos(height * degree);
         sun[2] = std::sin(height * degree);
@@ -187,8 +201,13 @@ static void show_bodies(viewer *v)
     for (size_t i = 0; i < vn_scene_model_count(v->scene); i++) {
         auto body = sized<vn_body_info>();
         vn_object object;
-        for (size_t k = 0; !vn_body_get_info(v->scene, object = vn_model_object(v->scene, vn_scene_model(v->scene, i), k), &body, nullptr); k++)
-            if (!(body.flags & VN_BODY_CATALOGUED) && ImGui::Selectable(formatted("%.200s##%u", object_name(v, object), object.id).c_str()))
+        for (size_t k = 0; !vn_body_get_info(
+                 v->scene, object = vn_model_object(v->scene, vn_scene_model(v->scene, i), k),
+                           &body, nullptr);
+             k++)
+            if (!(body.flags & VN_BODY_CATALOGUED) &&
+                ImGui::Selectable(
+                    formatted("%.200s##%u", object_name(v, object), object.id).c_str()))
                 go_to(v, {0}, object);
     }
     ImGui::EndCombo();
@@ -203,15 +222,21 @@ static void show_time(viewer *v)
     char text[VN_TIME_TEXT_SIZE];
     vn_time time = vn_scene_time(v->scene);
     vn_time_format(time, true, text);
-    if (ImGui::InputText("UTC", text, sizeof text, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll) && succeeded(v, vn_time_parse(text, &time, &v->err)))
+    if (ImGui::InputText("UTC", text, sizeof text,
+                         ImGuiInputTextFlags_EnterReturnsTrue |
+                             ImGuiInputTextFlags_AutoSelectAll) &&
+        succeeded(v, vn_time_parse(text, &time, &v->err)))
         set_time(v, time);
     const double slowest = -1e7, fastest = 1e7;
-    ImGui::SliderScalar("Speed", ImGuiDataType_Double, &v->time_rate, &slowest, &fastest, "%.0f ×", ImGuiSliderFlags_Logarithmic);
+    ImGui::SliderScalar("Speed", ImGuiDataType_Double, &v->time_rate, &slowest, &fastest, "%.0f ×",
+                        ImGuiSliderFlags_Logarithmic);
     if (ImGui::Button(v->playing ? "Stop" : "Run"))
         v->playing = !v->playing;
     ImGui::SameLine();
     SDL_Time now = 0;
-    if (ImGui::Button("Now") && SDL_GetCurrentTime(&now) && !vn_time_parse("1970-01-01T00:00:00Z", &time, nullptr) && !vn_time_add(&time, static_cast<double>(now) * 1e-9, nullptr))
+    if (ImGui::Button("Now") && SDL_GetCurrentTime(&now) &&
+        !vn_time_parse("1970-01-01T00:00:00Z", &time, nullptr) &&
+        !vn_time_add(&time, static_cast<double>(now) * 1e-9, nullptr))
         set_time(v, time);
     ImGui::SameLine();
     v->redraw |= toggle("Shadows", &v->style.shadows);
@@ -226,7 +251,8 @@ static void show_saving(viewer *v)
 void show_tools(viewer *v)
 {
     ImGui::PushItemWidth(-ImGui::GetFontSize() * 4.5F);
-    if (ImGui::CollapsingHeader(v->measuring ? "Measurement###first" : "Selection###first", ImGuiTreeNodeFlags_DefaultOpen))
+    if (ImGui::CollapsingHeader(v->measuring ? "Measurement###first" : "Selection###first",
+                                ImGuiTreeNodeFlags_DefaultOpen))
         (v->measuring ? show_measurement : show_selection)(v);
     if (ImGui::CollapsingHeader("Sections"))
         show_clipping(v);

@@ -13,7 +13,8 @@ static void redraw_measurement(viewer *v)
     if (!source_positions(v->scene, v->measured_hits, v->measured_count, v->measured))
         post_notice(v, MIXED_SYSTEMS, false);
     if (v->measured_count > 1)
-        succeeded(v, vn_scene_add_measurement(v->scene, v->measured_drawn, v->measured_count, &v->measurement, &v->err));
+        succeeded(v, vn_scene_add_measurement(v->scene, v->measured_drawn, v->measured_count,
+                                              &v->measurement, &v->err));
 }
 
 void toggle_measuring(viewer *v)
@@ -74,9 +75,11 @@ void show_heat_map(viewer *v, vn_model scan, double tolerance, bool vertical)
     heat->scan = scan;
     heat->statistics.struct_size = sizeof heat->statistics;
     vn_deviation *deviation = NULL;
-    vn_deviation_options how = VN_INIT(vn_deviation_options, .tolerance = tolerance, .kept_points = HEAT_MAP_POINTS,
-                                       .mode = vertical ? VN_DEVIATION_VERTICAL : VN_DEVIATION_NEAREST);
-    if (succeeded(v, vn_model_set_visible(v->scene, scan, false, &v->err)) && succeeded(v, vn_deviation_create(v->scene, &how, &deviation, &v->err)) &&
+    vn_deviation_options how =
+        VN_INIT(vn_deviation_options, .tolerance = tolerance, .kept_points = HEAT_MAP_POINTS,
+                .mode = vertical ? VN_DEVIATION_VERTICAL : VN_DEVIATION_NEAREST);
+    if (succeeded(v, vn_model_set_visible(v->scene, scan, false, &v->err)) &&
+        succeeded(v, vn_deviation_create(v->scene, &how, &deviation, &v->err)) &&
         succeeded(v, vn_deviation_add_model(deviation, scan, &v->err)) &&
         succeeded(v, vn_deviation_get_statistics(deviation, 0, &heat->statistics, &v->err)) &&
         succeeded(v, vn_deviation_add_heat_map(deviation, &(double){0}, &heat->map, &v->err)))
@@ -103,7 +106,8 @@ void remove_model(viewer *v, vn_model model)
 void set_time(viewer *v, vn_time time)
 {
     bool set = succeeded(v, vn_scene_set_time(v->scene, time, &v->err)) &&
-               (v->has_bodies || succeeded(v, vn_scene_sun_direction(v->scene, time, v->style.sun, &v->err)));
+               (v->has_bodies ||
+                succeeded(v, vn_scene_sun_direction(v->scene, time, v->style.sun, &v->err)));
     v->playing &= set;
     v->redraw = true;
 }

@@ -1,12 +1,13 @@
 // Models and their objects. Only the rows in sight are laid out, so any number will do.
 #include "panels.hpp"
 
-namespace {
+namespace
+{
 struct row {
     vn_model model;
     vn_object object; // none in a model's own row
 };
-}
+} // namespace
 
 static std::vector<row> list_rows(const viewer *v)
 {
@@ -54,7 +55,8 @@ static void show_model(viewer *v, vn_model model)
     std::set<uint32_t> &open = v->interface->open_models;
     bool visible = info.visible, is_open = open.count(model.id) || *v->interface->search;
     ImGui::PushStyleColor(ImGuiCol_Button, 0U);
-    if (ImGui::ArrowButton("open", is_open ? ImGuiDir_Down : ImGuiDir_Right) && !open.erase(model.id))
+    if (ImGui::ArrowButton("open", is_open ? ImGuiDir_Down : ImGuiDir_Right) &&
+        !open.erase(model.id))
         open.insert(model.id);
     ImGui::PopStyleColor();
     ImGui::SameLine();
@@ -94,7 +96,8 @@ static void show_object(viewer *v, vn_object object)
 void show_tree(viewer *v)
 {
     ImGui::SetNextItemWidth(-1);
-    ImGui::InputTextWithHint("##search", "Search models and objects", v->interface->search, sizeof v->interface->search);
+    ImGui::InputTextWithHint("##search", "Search models and objects", v->interface->search,
+                             sizeof v->interface->search);
     ImGui::BeginChild("rows");
     std::vector<row> rows = list_rows(v);
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0});

@@ -54,7 +54,8 @@ static inline vector turned(vector v, vector axis, double angle)
     vector out;
     for (int i = 0; i < 3; i++) {
         int j = (i + 1) % 3, k = (i + 2) % 3;
-        out.at[i] = v.at[i] * cos(angle) + (axis.at[j] * v.at[k] - axis.at[k] * v.at[j]) * sin(angle) +
+        out.at[i] = v.at[i] * cos(angle) +
+                    (axis.at[j] * v.at[k] - axis.at[k] * v.at[j]) * sin(angle) +
                     axis.at[i] * dot(axis, v) * (1 - cos(angle));
     }
     return out;

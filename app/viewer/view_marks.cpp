@@ -4,7 +4,8 @@
 #include "../cli/distance.h"
 #include "vector.h"
 
-namespace {
+namespace
+{
 constexpr ImU32 shade = IM_COL32(12, 14, 18, 170), white = IM_COL32(240, 243, 247, 255);
 
 struct canvas {
@@ -46,12 +47,15 @@ struct canvas {
     // Centred, on a dark plate.
     void caption(ImVec2 centre, const char *text) const
     {
-        ImVec2 size = ImGui::CalcTextSize(text), corner = {centre.x - size.x / 2, centre.y - size.y / 2};
-        list->AddRectFilled({corner.x - 6 * unit, corner.y - unit}, {corner.x + size.x + 6 * unit, corner.y + size.y + unit}, shade, 4 * unit);
+        ImVec2 size = ImGui::CalcTextSize(text),
+               corner = {centre.x - size.x / 2, centre.y - size.y / 2};
+        list->AddRectFilled({corner.x - 6 * unit, corner.y - unit},
+                            {corner.x + size.x + 6 * unit, corner.y + size.y + unit}, shade,
+                            4 * unit);
         list->AddText(corner, white, text);
     }
 };
-}
+} // namespace
 
 static void draw_axes(const canvas &c)
 {
@@ -60,10 +64,12 @@ static void draw_axes(const canvas &c)
     c.list->AddCircleFilled(centre, 42 * c.unit, shade);
     for (int axis = 0; axis < 3; axis++) {
         const char name[] = {"XYZ"[axis], 0};
-        float x = static_cast<float>(c.frame.right[axis]) * c.unit, y = -static_cast<float>(c.frame.up[axis]) * c.unit;
+        float x = static_cast<float>(c.frame.right[axis]) * c.unit,
+              y = -static_cast<float>(c.frame.up[axis]) * c.unit;
         ImVec2 size = ImGui::CalcTextSize(name);
         c.list->AddLine(centre, {centre.x + 24 * x, centre.y + 24 * y}, colors[axis], 2 * c.unit);
-        c.list->AddText({centre.x + 33 * x - size.x / 2, centre.y + 33 * y - size.y / 2}, colors[axis], name);
+        c.list->AddText({centre.x + 33 * x - size.x / 2, centre.y + 33 * y - size.y / 2},
+                        colors[axis], name);
     }
 }
 
@@ -74,10 +80,12 @@ static void draw_scale_bar(const canvas &c, double metres_per_pixel)
         return;
     double power = unit_for(most).metres * pow(10, floor(log10(most / unit_for(most).metres)));
     double metres = power * (most >= 5 * power ? 5 : most >= 2 * power ? 2 : 1);
-    ImVec2 from = c.at(118 * c.unit, c.view.h - 20 * c.unit), to = {from.x + static_cast<float>(metres / metres_per_pixel), from.y};
+    ImVec2 from = c.at(118 * c.unit, c.view.h - 20 * c.unit),
+           to = {from.x + static_cast<float>(metres / metres_per_pixel), from.y};
     std::string text = distance_text(metres);
     float right = SDL_max(to.x, from.x + ImGui::CalcTextSize(text.c_str()).x + 8 * c.unit);
-    c.list->AddRectFilled({from.x - 10 * c.unit, from.y - 26 * c.unit}, {right + 10 * c.unit, from.y + 8 * c.unit}, shade, 4 * c.unit);
+    c.list->AddRectFilled({from.x - 10 * c.unit, from.y - 26 * c.unit},
+                          {right + 10 * c.unit, from.y + 8 * c.unit}, shade, 4 * c.unit);
     const ImVec2 bar[] = {{from.x, from.y - 6 * c.unit}, from, to, {to.x, to.y - 6 * c.unit}};
     c.list->AddPolyline(bar, 4, white, 1.5F * c.unit);
     c.list->AddText({from.x + 6 * c.unit, from.y - 23 * c.unit}, white, text.c_str());
@@ -98,7 +106,8 @@ static void draw_handles(const canvas &c, const viewer *v)
         c.line(from, crop_point(&crop, shares), accent);
     }
     for (size_t i = 0; i < count; i++)
-        c.disc(handles[i].at, 6, v->pointer.drag == DRAG_HANDLE && v->pointer.handle == i ? amber : accent);
+        c.disc(handles[i].at, 6,
+               v->pointer.drag == DRAG_HANDLE && v->pointer.handle == i ? amber : accent);
 }
 
 static void draw_snap(const canvas &c, const viewer *v)
@@ -114,7 +123,8 @@ static void draw_snap(const canvas &c, const viewer *v)
     std::string text = names[hit.snap];
     if (v->measured_count) {
         c.line(v->measured_drawn[v->measured_count - 1], hit.drawn, amber);
-        text += formatted(", %.3f m", length(between(&v->measured[v->measured_count - 1], &hit.position)));
+        text += formatted(", %.3f m",
+                          length(between(&v->measured[v->measured_count - 1], &hit.position)));
     }
     c.list->AddNgon(centre, (hit.snap ? 9 : 4) * c.unit, shade, sides[hit.snap], 4 * c.unit);
     c.list->AddNgon(centre, (hit.snap ? 9 : 4) * c.unit, amber, sides[hit.snap], 2 * c.unit);
@@ -125,9 +135,11 @@ void show_view(viewer *v)
 {
     canvas c = {ImGui::GetBackgroundDrawList(), frame_of(v), {}, v->window.scale};
     SDL_RectToFRect(&v->window.view, &c.view);
-    c.list->AddImage(reinterpret_cast<ImTextureID>(v->window.picture_view), c.at(0, 0), c.at(c.view.w, c.view.h));
+    c.list->AddImage(reinterpret_cast<ImTextureID>(v->window.picture_view), c.at(0, 0),
+                     c.at(c.view.w, c.view.h));
     if (!vn_scene_model_count(v->scene)) {
-        c.caption(c.at(c.view.w / 2, c.view.h / 2), "Drop LandXML, LAS, LAZ, glTF, OBJ, PLY, XYZ or scene files here");
+        c.caption(c.at(c.view.w / 2, c.view.h / 2),
+                  "Drop LandXML, LAS, LAZ, glTF, OBJ, PLY, XYZ or scene files here");
         return;
     }
     draw_handles(c, v);
@@ -137,7 +149,8 @@ void show_view(viewer *v)
     if (p.drag == DRAG_ORBIT)
         c.disc(p.pivot, 2, accent);
     if (p.drag == DRAG_SELECT) {
-        c.list->AddRectFilled(c.at(p.pressed.x, p.pressed.y), c.at(p.at.x, p.at.y), IM_COL32(61, 155, 255, 40));
+        c.list->AddRectFilled(c.at(p.pressed.x, p.pressed.y), c.at(p.at.x, p.at.y),
+                              IM_COL32(61, 155, 255, 40));
         c.list->AddRect(c.at(p.pressed.x, p.pressed.y), c.at(p.at.x, p.at.y), accent);
     }
     draw_axes(c);

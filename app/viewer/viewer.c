@@ -8,6 +8,7 @@
 #include <strings.h>
 
 enum { SETTLING_FRAMES = 3, PROGRESS_MS = 50, CARET_MS = 300 };
+#define REFINING_SECONDS 0.05
 
 void post_notice(viewer *v, const char *text, bool is_error)
 {
@@ -74,6 +75,23 @@ vn_draw_options viewer_draw_options(const viewer *v)
     return draw;
 }
 
+/* Streamed clouds catch up with a camera that has come to rest. True while there is more to read.
+ */
+static bool refine_clouds(viewer *v)
+{
+    uint64_t epoch = frame_of(v).epoch;
+    if (epoch != v->drawn_epoch || v->pointer.drag != DRAG_NONE || epoch == v->unreadable_epoch)
+        return false;
+    vn_status status = vn_scene_refine(v->scene,
+                                       &VN_INIT(vn_refine_options, .seconds = REFINING_SECONDS,
+                                                .full_detail = v->style.full_detail),
+                                       &v->err);
+    if (status != VN_PENDING && !succeeded(v, status))
+        v->unreadable_epoch = epoch;
+    v->refining = status == VN_PENDING;
+    return v->refining;
+}
+
 /* True while a later frame would show more detail. */
 static bool draw_scene(viewer *v)
 {
@@ -82,7 +100,10 @@ static bool draw_scene(viewer *v)
         return false;
     vn_draw_options draw = viewer_draw_options(v);
     draw.flags |= VN_DRAW_PROGRESSIVE;
-    bool drawn = succeeded(v, vn_renderer_draw_to(v->run->renderer, &draw, &VN_INIT(vn_host_targets, .color = v->window.picture), NULL, &v->err));
+    bool drawn =
+        succeeded(v, vn_renderer_draw_to(v->run->renderer, &draw,
+                                         &VN_INIT(vn_host_targets, .color = v->window.picture),
+                                         NULL, &v->err));
     v->frames++;
     v->drawn_epoch = frame_of(v).epoch;
     v->redraw = drawn && !vn_renderer_is_complete(v->run->renderer);
@@ -100,10 +121,12 @@ static bool show_frame(viewer *v, double seconds)
     vn_time time = vn_scene_time(v->scene);
     if (v->playing && !vn_time_add(&time, seconds * v->time_rate, NULL))
         set_time(v, time);
-    for (const char *warning; (warning = vn_scene_warning(v->scene, v->warnings_seen)); v->warnings_seen++)
+    for (const char *warning; (warning = vn_scene_warning(v->scene, v->warnings_seen));
+         v->warnings_seen++)
         post_notice(v, warning, false);
     update_hover(v);
     busy |= lay_out_interface(v, seconds);
+    busy |= refine_clouds(v);
     busy |= draw_scene(v);
     WGPUTexture target = next_surface_texture(w);
     if (!target)
@@ -111,7 +134,8 @@ static bool show_frame(viewer *v, double seconds)
     paint_interface(v, target);
     wgpuSurfacePresent(w->surface);
     wgpuTextureRelease(target);
-    succeeded(v, vn_device_wait(v->run->device, &v->err)); /* so that input never queues behind frames */
+    succeeded(
+        v, vn_device_wait(v->run->device, &v->err)); /* so that input never queues behind frames */
     return busy;
 }
 
@@ -120,7 +144,10 @@ static void run_loop(viewer *v)
     int unsettled = SETTLING_FRAMES; /* panels take a few frames to find their sizes */
     for (uint64_t last = SDL_GetTicksNS(); !v->quit;) {
         SDL_Event event;
-        int patience = unsettled ? 0 : loading_path(v, NULL) ? PROGRESS_MS : interface_is_typing() ? CARET_MS : -1;
+        int patience = unsettled               ? 0
+                       : loading_path(v, NULL) ? PROGRESS_MS
+                       : interface_is_typing() ? CARET_MS
+                                               : -1;
         bool any = SDL_WaitEventTimeout(&event, patience);
         if (patience < 0)
             last = SDL_GetTicksNS();
@@ -134,7 +161,9 @@ static void run_loop(viewer *v)
         uint64_t now = SDL_GetTicksNS();
         double seconds = fmin(fmax((double)(now - last) * 1e-9, 1e-4), 0.25);
         last = now;
-        unsettled = v->quit || !refresh_window(&v->window) ? 0 : show_frame(v, seconds) ? SETTLING_FRAMES : unsettled - (unsettled > 0);
+        unsettled = v->quit || !refresh_window(&v->window) ? 0
+                    : show_frame(v, seconds)               ? SETTLING_FRAMES
+                                                           : unsettled - (unsettled > 0);
     }
 }
 

@@ -27,7 +27,15 @@ typedef struct window {
     WGPUTextureView picture_view;
 } window;
 
-typedef enum { DRAG_NONE, DRAG_UNDECIDED, DRAG_ORBIT, DRAG_PAN, DRAG_LOOK, DRAG_SELECT, DRAG_HANDLE } drag_kind;
+typedef enum {
+    DRAG_NONE,
+    DRAG_UNDECIDED,
+    DRAG_ORBIT,
+    DRAG_PAN,
+    DRAG_LOOK,
+    DRAG_SELECT,
+    DRAG_HANDLE
+} drag_kind;
 
 typedef struct pointer {
     drag_kind drag;
@@ -76,9 +84,10 @@ typedef struct {
     SDL_Keymod modifiers; /* as of the event at hand, which may have waited for a frame */
     vn_style style;
     double fov; /* to return to from an orthographic view */
-    bool quit, help, redraw, measuring, has_bodies, playing;
+    bool quit, help, redraw, measuring, has_bodies, playing, refining;
     double time_rate; /* scene seconds for each real one */
     uint64_t drawn_epoch, frames;
+    uint64_t unreadable_epoch; /* in which a streamed cloud failed */
 
     vn_object *selection; /* owned */
     size_t selection_count;
@@ -156,7 +165,8 @@ void clear_heat_map(viewer *v);
 void remove_model(viewer *v, vn_model model);
 void set_time(viewer *v, vn_time time);
 
-/* clipping.c. A section across `axis` goes through the clicked point, or else the scene's middle. */
+/* clipping.c. A section across `axis` goes through the clicked point, or else the scene's middle.
+ */
 void add_section(viewer *v, int axis);
 void toggle_crop(viewer *v);
 /* Those of the sections, and then the crop box's six. */

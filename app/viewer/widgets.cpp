@@ -33,7 +33,8 @@ std::string distance_text(double metres)
 void field(const char *name, const std::string &value)
 {
     ImGui::TextDisabled("%s", name);
-    ImGui::SameLine(SDL_max(ImGui::GetFontSize() * 5.5F, ImGui::GetItemRectSize().x + ImGui::GetFontSize()));
+    ImGui::SameLine(
+        SDL_max(ImGui::GetFontSize() * 5.5F, ImGui::GetItemRectSize().x + ImGui::GetFontSize()));
     ImGui::TextWrapped("%s", value.c_str());
     if (ImGui::IsItemClicked())
         ImGui::SetClipboardText(value.c_str());

@@ -8,15 +8,19 @@
 static WGPUSurface make_surface(const window *w)
 {
     SDL_PropertiesID about = SDL_GetWindowProperties(w->handle);
-    WGPUSurfaceSourceXlibWindow x11 = {.chain.sType = WGPUSType_SurfaceSourceXlibWindow,
-                                       .display = SDL_GetPointerProperty(about, SDL_PROP_WINDOW_X11_DISPLAY_POINTER, NULL),
-                                       .window = (uint64_t)SDL_GetNumberProperty(about, SDL_PROP_WINDOW_X11_WINDOW_NUMBER, 0)};
-    WGPUSurfaceSourceWaylandSurface wayland = {.chain.sType = WGPUSType_SurfaceSourceWaylandSurface,
-                                               .display = SDL_GetPointerProperty(about, SDL_PROP_WINDOW_WAYLAND_DISPLAY_POINTER, NULL),
-                                               .surface = SDL_GetPointerProperty(about, SDL_PROP_WINDOW_WAYLAND_SURFACE_POINTER, NULL)};
+    WGPUSurfaceSourceXlibWindow x11 = {
+        .chain.sType = WGPUSType_SurfaceSourceXlibWindow,
+        .display = SDL_GetPointerProperty(about, SDL_PROP_WINDOW_X11_DISPLAY_POINTER, NULL),
+        .window = (uint64_t)SDL_GetNumberProperty(about, SDL_PROP_WINDOW_X11_WINDOW_NUMBER, 0)};
+    WGPUSurfaceSourceWaylandSurface wayland = {
+        .chain.sType = WGPUSType_SurfaceSourceWaylandSurface,
+        .display = SDL_GetPointerProperty(about, SDL_PROP_WINDOW_WAYLAND_DISPLAY_POINTER, NULL),
+        .surface = SDL_GetPointerProperty(about, SDL_PROP_WINDOW_WAYLAND_SURFACE_POINTER, NULL)};
     if (!x11.display && !wayland.display)
         return NULL;
-    return wgpuInstanceCreateSurface(w->gpu.instance, &(WGPUSurfaceDescriptor){.nextInChain = x11.display ? &x11.chain : &wayland.chain});
+    return wgpuInstanceCreateSurface(
+        w->gpu.instance,
+        &(WGPUSurfaceDescriptor){.nextInChain = x11.display ? &x11.chain : &wayland.chain});
 }
 
 /* The panels blend in sRGB, so the surface must not convert. */
@@ -27,7 +31,8 @@ static WGPUTextureFormat choose_format(const window *w)
     if (wgpuSurfaceGetCapabilities(w->surface, w->gpu.adapter, &offered) != WGPUStatus_Success)
         return chosen;
     for (size_t i = 0; i < offered.formatCount; i++)
-        if (offered.formats[i] == WGPUTextureFormat_BGRA8Unorm || offered.formats[i] == WGPUTextureFormat_RGBA8Unorm)
+        if (offered.formats[i] == WGPUTextureFormat_BGRA8Unorm ||
+            offered.formats[i] == WGPUTextureFormat_RGBA8Unorm)
             chosen = offered.formats[i];
     wgpuSurfaceCapabilitiesFreeMembers(offered);
     return chosen;
@@ -45,18 +50,23 @@ vn_status open_window(window *w, vn_device *device, uint32_t width, uint32_t hei
     SDL_GetDisplayUsableBounds(SDL_GetPrimaryDisplay(), &screen);
     w->gpu.struct_size = sizeof w->gpu;
     TRY(vn_device_get_handles(device, &w->gpu, err));
-    w->handle = SDL_CreateWindow("Vernier", SDL_min((int)width + scaled(SIDE_WIDTH, scale), screen.w),
-                                 SDL_min((int)height + scaled(TOOLBAR_HEIGHT, scale) + scaled(STATUS_HEIGHT, scale), screen.h),
-                                 SDL_WINDOW_RESIZABLE | SDL_WINDOW_HIGH_PIXEL_DENSITY);
+    w->handle = SDL_CreateWindow(
+        "Vernier", SDL_min((int)width + scaled(SIDE_WIDTH, scale), screen.w),
+        SDL_min((int)height + scaled(TOOLBAR_HEIGHT, scale) + scaled(STATUS_HEIGHT, scale),
+                screen.h),
+        SDL_WINDOW_RESIZABLE | SDL_WINDOW_HIGH_PIXEL_DENSITY);
     if (!w->handle)
-        return fail(err, VN_UNAVAILABLE, "no window opens: %s; `vernier render` draws to a file", SDL_GetError());
+        return fail(err, VN_UNAVAILABLE, "no window opens: %s; `vernier render` draws to a file",
+                    SDL_GetError());
     w->surface = make_surface(w);
-    w->configuration = (WGPUSurfaceConfiguration){.device = w->gpu.device,
-                                                  .format = w->surface ? choose_format(w) : WGPUTextureFormat_Undefined,
-                                                  .usage = WGPUTextureUsage_RenderAttachment,
-                                                  .presentMode = WGPUPresentMode_Fifo};
+    w->configuration = (WGPUSurfaceConfiguration){
+        .device = w->gpu.device,
+        .format = w->surface ? choose_format(w) : WGPUTextureFormat_Undefined,
+        .usage = WGPUTextureUsage_RenderAttachment,
+        .presentMode = WGPUPresentMode_Fifo};
     if (!w->configuration.format)
-        return fail(err, VN_UNSUPPORTED, "this GPU cannot draw to the display; try --software, or `vernier render`");
+        return fail(err, VN_UNSUPPORTED,
+                    "this GPU cannot draw to the display; try --software, or `vernier render`");
     refresh_window(w);
     return VN_OK;
 }
@@ -83,7 +93,8 @@ bool refresh_window(window *w)
     int width = 0, height = 0;
     SDL_GetWindowSizeInPixels(w->handle, &width, &height);
     w->scale = fmaxf(SDL_GetWindowDisplayScale(w->handle), 1);
-    if (width < 1 || height < 1 || SDL_GetWindowFlags(w->handle) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN))
+    if (width < 1 || height < 1 ||
+        SDL_GetWindowFlags(w->handle) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN))
         return false;
     if (w->configuration.width != (uint32_t)width || w->configuration.height != (uint32_t)height) {
         w->configuration.width = (uint32_t)width;
@@ -96,9 +107,13 @@ bool refresh_window(window *w)
     if (view.w != w->view.w || view.h != w->view.h) {
         release_picture(w);
         w->picture = wgpuDeviceCreateTexture(
-            w->gpu.device, &(WGPUTextureDescriptor){.usage = WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_TextureBinding,
-                                                    .dimension = WGPUTextureDimension_2D, .size = {(uint32_t)view.w, (uint32_t)view.h, 1},
-                                                    .format = WGPUTextureFormat_RGBA8Unorm, .mipLevelCount = 1, .sampleCount = 1});
+            w->gpu.device, &(WGPUTextureDescriptor){.usage = WGPUTextureUsage_RenderAttachment |
+                                                             WGPUTextureUsage_TextureBinding,
+                                                    .dimension = WGPUTextureDimension_2D,
+                                                    .size = {(uint32_t)view.w, (uint32_t)view.h, 1},
+                                                    .format = WGPUTextureFormat_RGBA8Unorm,
+                                                    .mipLevelCount = 1,
+                                                    .sampleCount = 1});
         w->picture_view = wgpuTextureCreateView(w->picture, NULL);
     }
     w->view = view;

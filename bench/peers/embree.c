@@ -19,7 +19,8 @@ static float clamp_unit(float t)
     return t < 0 ? 0 : t > 1 ? 1 : t;
 }
 
-/* Embree leaves this to its caller. The point is a + s * ab + t * ac, in the plane or on an edge. */
+/* Embree leaves this to its caller. The point is a + s * ab + t * ac, in the plane or on an edge.
+ */
 static float squared_distance(const float *p, const float *a, const float *b, const float *c)
 {
     float ab[3], ac[3], ap[3];
@@ -52,8 +53,10 @@ static bool try_triangle(struct RTCPointQueryFunctionArguments *call)
 {
     const mesh *m = call->userPtr;
     const uint32_t *corners = m->indices + (size_t)3 * call->primID;
-    float squared = squared_distance((float[]){call->query->x, call->query->y, call->query->z}, m->vertices + (size_t)3 * corners[0],
-                                     m->vertices + (size_t)3 * corners[1], m->vertices + (size_t)3 * corners[2]);
+    float squared =
+        squared_distance((float[]){call->query->x, call->query->y, call->query->z},
+                         m->vertices + (size_t)3 * corners[0], m->vertices + (size_t)3 * corners[1],
+                         m->vertices + (size_t)3 * corners[2]);
     if (squared >= call->query->radius * call->query->radius)
         return false;
     call->query->radius = sqrtf(squared);
@@ -63,7 +66,8 @@ static bool try_triangle(struct RTCPointQueryFunctionArguments *call)
 static void find_closest(void *m, const double *points, double *distances)
 {
     for (size_t i = 0; i < QUERIES; i++, points += 3) {
-        struct RTCPointQuery query = {(float)points[0], (float)points[1], (float)points[2], 0, INFINITY};
+        struct RTCPointQuery query = {(float)points[0], (float)points[1], (float)points[2], 0,
+                                      INFINITY};
         struct RTCPointQueryContext context;
         rtcInitPointQueryContext(&context);
         rtcPointQuery(((mesh *)m)->scene, &query, &context, try_triangle, m);
@@ -74,7 +78,9 @@ static void find_closest(void *m, const double *points, double *distances)
 static void cast_rays(void *m, const double *rays, double *distances)
 {
     for (size_t i = 0; i < QUERIES; i++, rays += 6) {
-        struct RTCRayHit cast = {.ray = {(float)rays[0], (float)rays[1], (float)rays[2], 0, (float)rays[3], (float)rays[4], (float)rays[5], 0, INFINITY, ~0U},
+        struct RTCRayHit cast = {.ray = {(float)rays[0], (float)rays[1], (float)rays[2], 0,
+                                         (float)rays[3], (float)rays[4], (float)rays[5], 0,
+                                         INFINITY, ~0U},
                                  .hit.geomID = RTC_INVALID_GEOMETRY_ID};
         rtcIntersect1(((mesh *)m)->scene, &cast, NULL);
         distances[i] = cast.hit.geomID == RTC_INVALID_GEOMETRY_ID ? NAN : cast.ray.tfar;
@@ -87,15 +93,20 @@ int main(int argc, char **argv)
     tin ground = make_tin(TRIANGLES);
     RTCDevice device = rtcNewDevice("threads=1");
     RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
-    mesh m = {rtcNewScene(device), rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, 12, ground.vertex_count), ground.indices};
+    mesh m = {rtcNewScene(device),
+              rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, 12,
+                                      ground.vertex_count),
+              ground.indices};
     for (size_t i = 0; i < 3 * ground.vertex_count; i++)
         m.vertices[i] = (float)ground.positions[i];
-    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, m.indices, 0, 12, ground.triangle_count);
+    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, m.indices, 0,
+                               12, ground.triangle_count);
     double start = milliseconds();
     rtcCommitGeometry(geometry);
     rtcAttachGeometry(m.scene, geometry);
     rtcCommitScene(m.scene);
-    time_queries(strcmp(argv[1], "closest") == 0 ? find_closest : cast_rays, &m, argv, milliseconds() - start);
+    time_queries(strcmp(argv[1], "closest") == 0 ? find_closest : cast_rays, &m, argv,
+                 milliseconds() - start);
     free(ground.positions);
     free(ground.indices);
     return 0;

@@ -1,5 +1,5 @@
-// OpenSceneGraph's side of frames.c, recentred by hand, in buffer objects. Cubes are one instanced draw.
-// Usage: osg points|triangles|cubes COUNT WIDTH HEIGHT FRAMES OUT.ppm
+// OpenSceneGraph's side of frames.c, recentred by hand, in buffer objects. Cubes are one instanced
+// draw. Usage: osg points|triangles|cubes COUNT WIDTH HEIGHT FRAMES OUT.ppm
 #include "../scene.h"
 
 #include <EGL/egl.h>
@@ -15,14 +15,27 @@ static void open_context(int width, int height)
 {
     EGLDeviceEXT device = nullptr;
     EGLint count = 0;
-    reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"))(1, &device, &count);
+    reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"))(1, &device,
+                                                                                         &count);
     EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr);
-    const EGLint wanted[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT, EGL_RED_SIZE, 8, EGL_DEPTH_SIZE, 24, EGL_NONE};
+    const EGLint wanted[] = {EGL_SURFACE_TYPE,
+                             EGL_PBUFFER_BIT,
+                             EGL_RENDERABLE_TYPE,
+                             EGL_OPENGL_BIT,
+                             EGL_RED_SIZE,
+                             8,
+                             EGL_DEPTH_SIZE,
+                             24,
+                             EGL_NONE};
     const EGLint size[] = {EGL_WIDTH, width, EGL_HEIGHT, height, EGL_NONE};
     EGLConfig config = nullptr;
-    require(eglInitialize(display, nullptr, nullptr) && eglBindAPI(EGL_OPENGL_API) && eglChooseConfig(display, wanted, &config, 1, &count) && count, "EGL has no OpenGL");
+    require(eglInitialize(display, nullptr, nullptr) && eglBindAPI(EGL_OPENGL_API) &&
+                eglChooseConfig(display, wanted, &config, 1, &count) && count,
+            "EGL has no OpenGL");
     EGLSurface surface = eglCreatePbufferSurface(display, config, size);
-    require(eglMakeCurrent(display, surface, surface, eglCreateContext(display, config, EGL_NO_CONTEXT, nullptr)) != 0, "EGL gives no context");
+    require(eglMakeCurrent(display, surface, surface,
+                           eglCreateContext(display, config, EGL_NO_CONTEXT, nullptr)) != 0,
+            "EGL gives no context");
 }
 
 static osg::Vec3Array *vectors(const double *xyz, size_t count)
@@ -58,21 +71,28 @@ static osg::Geometry *make_geometry(const std::string &kind, size_t count)
     if (kind == "triangles") {
         tin ground = make_tin(count);
         geometry->setVertexArray(vectors(ground.positions, ground.vertex_count));
-        geometry->addPrimitiveSet(new osg::DrawElementsUInt(GL_TRIANGLES, static_cast<unsigned>(3 * ground.triangle_count), ground.indices));
+        geometry->addPrimitiveSet(new osg::DrawElementsUInt(
+            GL_TRIANGLES, static_cast<unsigned>(3 * ground.triangle_count), ground.indices));
         free(ground.positions);
         free(ground.indices);
     } else {
         geometry->setVertexArray(vectors(cube_corners, 8));
-        geometry->addPrimitiveSet(new osg::DrawElementsUInt(GL_TRIANGLES, 36, cube_faces, static_cast<int>(count)));
+        geometry->addPrimitiveSet(
+            new osg::DrawElementsUInt(GL_TRIANGLES, 36, cube_faces, static_cast<int>(count)));
         geometry->setVertexAttribArray(1, scattered(count), osg::Array::BIND_PER_VERTEX);
         state->setAttribute(new osg::VertexAttribDivisor(1, 1));
     }
     auto *program = new osg::Program;
     program->addBindAttribLocation("place", 1);
-    program->addShader(new osg::Shader(osg::Shader::VERTEX, "attribute vec3 place; varying vec3 at; void main() { vec4 p = gl_Vertex + vec4(place, 0.0);"
-                                                            "at = (gl_ModelViewMatrix * p).xyz; gl_Position = gl_ModelViewProjectionMatrix * p; }"));
-    program->addShader(new osg::Shader(osg::Shader::FRAGMENT, "varying vec3 at; void main() {"
-                                                              "gl_FragColor = vec4(0.2 + 0.8 * abs(normalize(cross(dFdx(at), dFdy(at))).z)); }"));
+    program->addShader(new osg::Shader(
+        osg::Shader::VERTEX,
+        "attribute vec3 place; varying vec3 at; void main() { vec4 p = gl_Vertex + vec4(place, "
+        "0.0);"
+        "at = (gl_ModelViewMatrix * p).xyz; gl_Position = gl_ModelViewProjectionMatrix * p; }"));
+    program->addShader(new osg::Shader(
+        osg::Shader::FRAGMENT,
+        "varying vec3 at; void main() {"
+        "gl_FragColor = vec4(0.2 + 0.8 * abs(normalize(cross(dFdx(at), dFdy(at))).z)); }"));
     state->setAttribute(program);
     return geometry;
 }
@@ -108,6 +128,8 @@ int main(int argc, char **argv) // NOLINT(bugprone-exception-escape)
         glReadPixels(0, y, width, 1, GL_RGB, GL_UNSIGNED_BYTE, row.data());
         picture << row;
     }
-    printf("{\"adapter\": \"%s\", \"ms\": %.3f}\n", reinterpret_cast<const char *>(glGetString(GL_RENDERER)), median(&times[WARM_UP], times.size() - WARM_UP));
+    printf("{\"adapter\": \"%s\", \"ms\": %.3f}\n",
+           reinterpret_cast<const char *>(glGetString(GL_RENDERER)),
+           median(&times[WARM_UP], times.size() - WARM_UP));
     return 0;
 }

@@ -37,7 +37,8 @@ typedef struct {
 /* vn_renderer_draw, and then into the host's targets, on the device's queue. `frame`, which may be
    NULL, receives the eye frame as it was drawn, with an orthographic view's fitted depth. */
 VN_API vn_status vn_renderer_draw_to(vn_renderer *renderer, const vn_draw_options *options,
-                                     const vn_host_targets *targets, vn_eye_frame *frame, vn_error *err);
+                                     const vn_host_targets *targets, vn_eye_frame *frame,
+                                     vn_error *err);
 
 VN_END_DECLS
 #endif

@@ -26,6 +26,7 @@ typedef struct {
     vn_pos translate;    /* moves all that the file brings, a scene file's camera included */
     vn_progress progress;
     const char *crs; /* such as "EPSG:28992"; NULL: as the file says */
+    uint64_t memory; /* bytes; a LAS or LAZ cloud that needs more is streamed. 0: no limit */
 } vn_load_options;
 
 /* The models that came are the scene's last ones. A scene file also sets the camera's lens and the
@@ -44,6 +45,18 @@ typedef struct {
    nothing. What is skipped or assumed goes to vn_scene_warning. `result` may be NULL. */
 VN_API vn_status vn_scene_load(vn_scene *scene, const char *path, const vn_load_options *options,
                                vn_load_result *result, vn_error *err);
+
+typedef struct {
+    uint64_t struct_size;
+    double seconds;       /* after about this long it returns VN_PENDING; 0: when it is done */
+    uint64_t full_detail; /* non-zero: all levels of a COPC, and four points a pixel; for picks */
+    vn_progress progress;
+} vn_refine_options;
+
+/* A streamed cloud holds an even sample of its file. This reads the points that the camera now
+   sees, in place of those of the last view; frames, picks and rays know only what is held. After
+   VN_PENDING the next call goes on, or starts again if the view has changed. */
+VN_API vn_status vn_scene_refine(vn_scene *scene, const vn_refine_options *options, vn_error *err);
 
 /* Places what has a coordinate system. With a body named Earth, such models become sites on it, as
    do their neighbours that have none, and the first site's frame becomes the scene's unless that is
@@ -83,12 +96,20 @@ VN_API vn_status vn_deviation_add_file(vn_deviation *deviation, const char *path
                                        const vn_load_options *load, const vn_scan_options *options,
                                        vn_model *out, vn_error *err);
 
+/* Counts in a file of vn_deviation_save, exactly as if its points had been added. It must have the
+   same reference and settings, and other scans. If `*deviation` is NULL it is made, without
+   triangles to measure against, and empty models with the reference's objects join the scene. */
+VN_API vn_status vn_deviation_merge(vn_scene *scene, const char *path, vn_deviation **deviation,
+                                    vn_error *err);
+
 /* ---- Writing. A file appears whole, or an older one stays as it was. ---- */
 
 VN_API vn_status vn_write_file(const char *path, const void *bytes, size_t size, vn_error *err);
 /* A scene file that gives back the models that came from files, the bodies, camera, style, clipping
    and measurements, to the last digit. What came from no file is named in a warning. */
 VN_API vn_status vn_scene_save(vn_scene *scene, const char *path, vn_error *err);
+/* All that the job has counted, and the scene's warnings, for vn_deviation_merge. */
+VN_API vn_status vn_deviation_save(vn_deviation *deviation, const char *path, vn_error *err);
 /* vn_scene_visit_section's curves, as .dxf or .svg. */
 VN_API vn_status vn_write_section(const vn_scene *scene, const vn_section *plane, double thickness,
                                   const char *path, vn_error *err);

@@ -87,6 +87,7 @@ typedef struct {
     double p95_abs;          /* within 0.1% or 1 micrometre */
     double within_tolerance; /* a fraction of `count` */
     double tolerance;
+    uint64_t mode;
 } vn_deviation_statistics;
 
 /* The reference is a copy of the visible triangles of the scene, which must outlive the result.
@@ -104,8 +105,9 @@ VN_API vn_status vn_deviation_add_points(vn_deviation *deviation, const vn_pos *
 VN_API vn_status vn_deviation_add_model(vn_deviation *deviation, vn_model model, vn_error *err);
 /* Metres to the reference along many rays, each a start about `origin` and a unit direction: six
    numbers. A miss gets NaN and none. `objects` may be NULL, and nothing is counted. */
-VN_API vn_status vn_deviation_cast_rays(const vn_deviation *deviation, const vn_pos *origin, const double *rays, size_t count,
-                                        double *distances, vn_object *objects, vn_error *err);
+VN_API vn_status vn_deviation_cast_rays(const vn_deviation *deviation, const vn_pos *origin,
+                                        const double *rays, size_t count, double *distances,
+                                        vn_object *objects, vn_error *err);
 VN_API size_t vn_deviation_object_count(const vn_deviation *deviation);
 /* Index 0 is the whole, and the reference's objects follow from 1. */
 VN_API vn_status vn_deviation_get_statistics(vn_deviation *deviation, size_t index,

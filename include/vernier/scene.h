@@ -66,7 +66,8 @@ enum {
     VN_COLOR_HEIGHT
 };
 
-/* How a scene file asks to be drawn. The scene only keeps it, for a host to put in vn_draw_options. */
+/* How a scene file asks to be drawn. The scene only keeps it, for a host to put in vn_draw_options.
+ */
 typedef struct {
     uint64_t struct_size;
     uint32_t point_colors, samples;
@@ -103,6 +104,7 @@ typedef struct {
     uint32_t visible, overlay;
     vn_pos low, high; /* a quick box around it as it is drawn, which may be loose */
     uint64_t has_points;
+    uint64_t streamed_points; /* in the file of a streamed cloud; 0 for any other model */
 } vn_model_info;
 
 /* Over the source records, each instance counted. */
@@ -245,7 +247,8 @@ VN_API vn_status vn_object_get_info(const vn_scene *scene, vn_object object, vn_
                                     vn_error *err);
 
 /* What the source says about it, such as a pipe's material. NULL past the end. */
-VN_API const char *vn_object_property(const vn_scene *scene, vn_object object, size_t index, const char **value);
+VN_API const char *vn_object_property(const vn_scene *scene, vn_object object, size_t index,
+                                      const char **value);
 
 /* Triangles or lines near one origin, as they are cut and grouped for drawing. */
 typedef struct {

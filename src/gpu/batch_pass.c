@@ -29,7 +29,9 @@ static void clear_resolves(const vn_resident *resident, WGPUCommandEncoder encod
         const vn_mesh_page *page = &resident->mesh_pages.items[p];
         for (size_t run = 0; run < page->runs.count; run++)
             if (page->runs.items[run].resolve)
-                wgpuCommandEncoderClearBuffer(encoder, page->arguments, page->runs.items[run].resolve * sizeof(uint32_t), sizeof(uint32_t));
+                wgpuCommandEncoderClearBuffer(encoder, page->arguments,
+                                              page->runs.items[run].resolve * sizeof(uint32_t),
+                                              sizeof(uint32_t));
     }
 }
 
@@ -106,11 +108,14 @@ static void draw(drawing *d, const item *it, uint32_t extra_features)
 static void resolve(drawing *d, const item *it)
 {
     const vn_renderer *renderer = d->renderer;
-    if (!vn_use_render(renderer->device, d->encoder, VN_PROGRAM_RESOLVE, d->pass, it->run->features | vn_frame_features(renderer)))
+    if (!vn_use_render(renderer->device, d->encoder, VN_PROGRAM_RESOLVE, d->pass,
+                       it->run->features | vn_frame_features(renderer)))
         return;
-    wgpuRenderPassEncoderSetBindGroup(d->encoder, 0, renderer->targets.raster.reading[renderer->view_count > 1], 0, NULL);
+    wgpuRenderPassEncoderSetBindGroup(
+        d->encoder, 0, renderer->targets.raster.reading[renderer->view_count > 1], 0, NULL);
     wgpuRenderPassEncoderSetBindGroup(d->encoder, 2, it->page->resolve_group, 0, NULL);
-    wgpuRenderPassEncoderDrawIndirect(d->encoder, it->page->arguments, it->run->resolve * sizeof(uint32_t));
+    wgpuRenderPassEncoderDrawIndirect(d->encoder, it->page->arguments,
+                                      it->run->resolve * sizeof(uint32_t));
     wgpuRenderPassEncoderSetBindGroup(d->encoder, 0, vn_frame_group(renderer, d->pass), 0, NULL);
     d->bound = NULL;
 }

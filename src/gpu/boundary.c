@@ -138,7 +138,8 @@ vn_gpu_view vn_pack_view(const vn_eye_frame *frame, const vn_pos *reference,
     }
     double pixel = vn_pixel_size(frame, 1);
     view.pixels_per_metre = (float)(clip_scale / pixel);
-    view.stretch = frame->orthographic ? 1 : (float)hypot(1, hypot(vn_half_width(frame), frame->half_height));
+    view.stretch =
+        frame->orthographic ? 1 : (float)hypot(1, hypot(vn_half_width(frame), frame->half_height));
     view.depth_per_pixel[frame->orthographic] =
         (float)(frame->orthographic ? pixel / (frame->far_distance - frame->near_distance) : pixel);
     return view;

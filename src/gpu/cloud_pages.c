@@ -5,7 +5,11 @@
 #include "gpu/resident.h"
 #include "scene/chunks.h"
 
-enum { CHUNKS_PER_TASK = 64, MOST_CHUNKS = 1 << 20, PROGRESS_BYTES = sizeof(vn_gpu_splatting) + VN_SPLAT_THREADS * sizeof(uint32_t) };
+enum {
+    CHUNKS_PER_TASK = 64,
+    MOST_CHUNKS = 1 << 20,
+    PROGRESS_BYTES = sizeof(vn_gpu_splatting) + VN_SPLAT_THREADS * sizeof(uint32_t)
+};
 
 /* A chunk that is planned but not packed yet. */
 typedef struct {
@@ -81,8 +85,7 @@ static void upload(packer *p, vn_cloud_page *page, bool colored)
         vn_buffer_create(device, storage, p->offsets, p->point_count * sizeof *p->offsets);
     page->colors = vn_buffer_create(device, storage, p->colors,
                                     (colored ? p->point_count : 1) * sizeof *p->colors);
-    page->splattings =
-        vn_buffer_create(device, storage, NULL, p->plans.count * PROGRESS_BYTES);
+    page->splattings = vn_buffer_create(device, storage, NULL, p->plans.count * PROGRESS_BYTES);
     page->group = vn_group_create(device, VN_LAYOUT_CLOUD,
                                   (vn_binding[]){{page->chunks},
                                                  {p->resident->objects},

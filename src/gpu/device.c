@@ -44,7 +44,8 @@ static void on_device(WGPURequestDeviceStatus status, WGPUDevice handle, WGPUStr
                        length_of(message), message.data);
 }
 
-static void on_scope(WGPUPopErrorScopeStatus status, WGPUErrorType type, WGPUStringView message, void *user, void *unused)
+static void on_scope(WGPUPopErrorScopeStatus status, WGPUErrorType type, WGPUStringView message,
+                     void *user, void *unused)
 {
     if (status == WGPUPopErrorScopeStatus_Success && type != WGPUErrorType_NoError)
         on_error(NULL, type, message, user, NULL);
@@ -62,7 +63,10 @@ void vn_device_enter(vn_device *device)
 vn_status vn_device_leave(vn_device *device, vn_status status)
 {
     for (int scope = 0; device->scoped && scope < 2; scope++) /* wgpu-native answers at once */
-        wgpuDevicePopErrorScope(device->handle, (WGPUPopErrorScopeCallbackInfo){.mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_scope, .userdata1 = device});
+        wgpuDevicePopErrorScope(device->handle, (WGPUPopErrorScopeCallbackInfo){
+                                                    .mode = WGPUCallbackMode_AllowSpontaneous,
+                                                    .callback = on_scope,
+                                                    .userdata1 = device});
     device->scoped = false;
     return status;
 }
@@ -182,7 +186,8 @@ static vn_status prepare(vn_device *device, const vn_device_options *options, vn
     return vn_device_status(device, err);
 }
 
-static vn_status adopt_device(vn_device *device, const vn_gpu_handles *host, const vn_device_options *options, vn_error *err)
+static vn_status adopt_device(vn_device *device, const vn_gpu_handles *host,
+                              const vn_device_options *options, vn_error *err)
 {
     if (!wgpuDeviceHasFeature(host->device, WGPUFeatureName_IndirectFirstInstance))
         return vn_fail(err, VN_UNSUPPORTED, "the device lacks the feature IndirectFirstInstance");
@@ -231,7 +236,8 @@ static vn_status open_device(vn_device *device, const vn_device_options *options
     return prepare(device, options, err);
 }
 
-static vn_status make_device(const vn_gpu_handles *host, const vn_device_options *options, vn_device **out, vn_error *err)
+static vn_status make_device(const vn_gpu_handles *host, const vn_device_options *options,
+                             vn_device **out, vn_error *err)
 {
     VN_REQUIRE(out, err);
     vn_device_options given;
@@ -240,7 +246,8 @@ static vn_status make_device(const vn_gpu_handles *host, const vn_device_options
     if (!vn_new(&given.allocator, device, 1))
         return vn_fail_memory(err);
     device->mem = given.allocator;
-    vn_status status = host ? adopt_device(device, host, &given, err) : open_device(device, &given, err);
+    vn_status status =
+        host ? adopt_device(device, host, &given, err) : open_device(device, &given, err);
     if (status)
         vn_device_destroy(device);
     else
@@ -253,7 +260,8 @@ vn_status vn_device_create(const vn_device_options *options, vn_device **out, vn
     return make_device(NULL, options, out, err);
 }
 
-vn_status vn_device_adopt(const vn_gpu_handles *handles, const vn_device_options *options, vn_device **out, vn_error *err)
+vn_status vn_device_adopt(const vn_gpu_handles *handles, const vn_device_options *options,
+                          vn_device **out, vn_error *err)
 {
     vn_gpu_handles host;
     VN_TRY(vn_sized_read(&host, sizeof host, handles, err));
@@ -264,7 +272,8 @@ vn_status vn_device_adopt(const vn_gpu_handles *handles, const vn_device_options
 vn_status vn_device_get_handles(const vn_device *device, vn_gpu_handles *out, vn_error *err)
 {
     VN_REQUIRE(device, err);
-    vn_gpu_handles handles = {.instance = device->instance, .adapter = device->adapter, .device = device->handle};
+    vn_gpu_handles handles = {
+        .instance = device->instance, .adapter = device->adapter, .device = device->handle};
     return vn_sized_write(out, &handles, sizeof handles, err);
 }
 

@@ -27,7 +27,7 @@ struct vn_device {
     bool software, multi_draw, lost;
     bool adopted, scoped; /* a host's device; our error scopes are on its stack */
     uint64_t residents;   /* built so far */
-    uint64_t page_bytes; /* the most in one buffer of geometry */
+    uint64_t page_bytes;  /* the most in one buffer of geometry */
     uint64_t budget, bytes_held, bytes_uploaded, bytes_staged;
     vn_error failure;
     vn_pipelines pipelines;

@@ -179,8 +179,11 @@ static void prepare_rasteriser(vn_renderer *renderer)
 {
     const vn_drawable *last = vn_last(&renderer->drawables);
     uint64_t serials = last ? last->first_triangle + last->resident->triangle_serials : 0;
-    uint64_t bytes = (uint64_t)renderer->targets.width * renderer->targets.height * renderer->options.samples * sizeof(uint32_t);
-    renderer->rasterises = serials && serials < UINT32_MAX && bytes <= renderer->device->page_bytes && !(renderer->options.flags & VN_DRAW_HARDWARE_ONLY);
+    uint64_t bytes = (uint64_t)renderer->targets.width * renderer->targets.height *
+                     renderer->options.samples * sizeof(uint32_t);
+    renderer->rasterises = serials && serials < UINT32_MAX &&
+                           bytes <= renderer->device->page_bytes &&
+                           !(renderer->options.flags & VN_DRAW_HARDWARE_ONLY);
     if (renderer->rasterises)
         vn_need_raster_target(renderer, bytes);
 }

@@ -26,7 +26,7 @@ typedef struct {
     double done, total; /* primitives */
     staging open[2 * FORMAT_COUNT];
     vn_levels levels; /* of the batch at hand */
-    vn_map ramps; /* object to its ramp in the model */
+    vn_map ramps;     /* object to its ramp in the model */
 } packer;
 
 static vn_mesh_page *page_of(const packer *p, const staging *s)
@@ -55,16 +55,21 @@ static vn_status flush(packer *p, staging *s, vn_error *err)
     if (!vn_plan_raster(p->resident, page, s->draws.items, s->levels.items))
         return vn_fail_memory(err);
     page->draws = UPLOAD(0, s->draws);
-    page->cull_group = vn_group_create(
-        device, VN_LAYOUT_CULL,
-        (vn_binding[]){
-            {page->slots}, {page->draws}, {p->resident->objects}, {page->drawn}, {page->arguments}, {page->levels}}, 6);
+    page->cull_group = vn_group_create(device, VN_LAYOUT_CULL,
+                                       (vn_binding[]){{page->slots},
+                                                      {page->draws},
+                                                      {p->resident->objects},
+                                                      {page->drawn},
+                                                      {page->arguments},
+                                                      {page->levels}},
+                                       6);
     /* A plain page's shaders never read attributes, but something must be bound. */
     page->draw_group =
         vn_group_create(device, VN_LAYOUT_PAGE,
                         (vn_binding[]){{page->slots},
                                        {page->positions},
-                                       {page->indices}, {page->attributes ? page->attributes : page->slots}},
+                                       {page->indices},
+                                       {page->attributes ? page->attributes : page->slots}},
                         4);
     s->vertex_count = s->position_words.count = s->indices.count = s->attributes.count =
         s->slots.count = s->draws.count = s->levels.count = 0;
@@ -96,7 +101,8 @@ static vn_status reserve(packer *p, staging *s, size_t vertices, size_t indices,
     }
     vn_u32_array *primitives = &page_of(p, s)->primitives;
     s->first_level = s->levels.count;
-    if (!vn_reserve(p->mem, &s->levels, s->levels.count + VN_MAX_LEVELS) || !vn_reserve(p->mem, &s->position_words, s->position_words.count + 3 * vertices) ||
+    if (!vn_reserve(p->mem, &s->levels, s->levels.count + VN_MAX_LEVELS) ||
+        !vn_reserve(p->mem, &s->position_words, s->position_words.count + 3 * vertices) ||
         (s->format != PLAIN &&
          !vn_reserve(p->mem, &s->attributes, s->attributes.count + vertices)) ||
         !vn_reserve(p->mem, &s->indices, s->indices.count + indices) ||
@@ -133,8 +139,9 @@ static void put_triangle(packer *p, staging *s, size_t base, const uint32_t corn
 /* Of the triangles that are put next. */
 static void put_level(staging *s, vn_level level)
 {
-    s->levels.items[s->levels.count++] = (vn_gpu_level){(uint32_t)(s->indices.count / 3 + level.first), (uint32_t)level.count,
-                                                        (uint32_t)level.small_count, (float)level.edge, (float)level.error};
+    s->levels.items[s->levels.count++] =
+        (vn_gpu_level){(uint32_t)(s->indices.count / 3 + level.first), (uint32_t)level.count,
+                       (uint32_t)level.small_count, (float)level.edge, (float)level.error};
 }
 
 /* Over the last four vertices. */
@@ -152,7 +159,8 @@ static vn_status put_triangles(packer *p, staging *s, const vn_batch *batch, vn_
     for (size_t i = 0; i < levels->count; i++)
         put_level(s, levels->at[i]);
     for (size_t i = 0; i < levels->primitives.count; i++)
-        put_triangle(p, s, s->vertex_count, levels->indices.items + 3 * i, levels->primitives.items[i]);
+        put_triangle(p, s, s->vertex_count, levels->indices.items + 3 * i,
+                     levels->primitives.items[i]);
     for (size_t i = 0; i < mesh->vertex_count; i++) {
         vn_gpu_attributes attributes = {.color = mesh->colors ? mesh->colors[i] : UINT32_MAX};
         if (mesh->normals)
@@ -196,11 +204,13 @@ static bool put_slot(packer *p, staging *s, uint32_t part, vn_vec3 origin, vn_ve
     return vn_push(p->mem, &s->slots, slot) && vn_push(p->mem, &page_of(p, s)->slot_parts, part);
 }
 
-/* Draws the last `slots` slots with the last geometry, whose lengths they enlarge by up to `stretch`. */
+/* Draws the last `slots` slots with the last geometry, whose lengths they enlarge by up to
+ * `stretch`. */
 static bool put_draw(packer *p, staging *s, vn_run run, size_t slots, double stretch)
 {
     vn_gpu_draw draw = {(uint32_t)(s->slots.count - slots), (uint32_t)slots,
-                        (uint32_t)s->first_level, (uint32_t)(s->levels.count - s->first_level), (float)stretch};
+                        (uint32_t)s->first_level, (uint32_t)(s->levels.count - s->first_level),
+                        (float)stretch};
     run.first_draw = (uint32_t)s->draws.count;
     run.draw_count = 1;
     if (!vn_push(p->mem, &s->draws, draw))
@@ -357,7 +367,7 @@ vn_status vn_build_mesh_pages(vn_resident *resident, const vn_progress *progress
         if (!status)
             status = flush(&p, s, err);
         const void *arrays[] = {s->position_words.items, s->indices.items, s->attributes.items,
-                                s->slots.items, s->draws.items, s->levels.items};
+                                s->slots.items,          s->draws.items,   s->levels.items};
         for (size_t i = 0; i < VN_COUNT(arrays); i++)
             vn_free(p.mem, arrays[i]);
     }

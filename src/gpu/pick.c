@@ -121,7 +121,8 @@ static source find_source(const vn_renderer *renderer, texel id)
         return (source){0};
     if (id.drawable & VN_POINT_FLAG)
         return find_point(renderer, id.serial);
-    const vn_drawable *drawable = &renderer->drawables.items[(id.drawable & ~VN_HIGHLIGHT_FLAG) - 1];
+    const vn_drawable *drawable =
+        &renderer->drawables.items[(id.drawable & ~VN_HIGHLIGHT_FLAG) - 1];
     const vn_mesh_page *page = &drawable->resident->mesh_pages.items[id.serial >> VN_SLOT_BITS];
     uint32_t part = page->slot_parts.items[id.serial & ((1U << VN_SLOT_BITS) - 1)];
     return (source){drawable, &drawable->resident->model->parts.items[part],

@@ -5,7 +5,7 @@
 
 static const char *const override_names[] = {
     "CLIPPED", "UNLIT",   "SHADOWS",   "QUANTIZED", "ATTRIBUTES", "INSTANCED", "TEXTURED",
-    "MASKED",  "BLENDED", "BY_HEIGHT", "HATCHED",   "GLOSSY",     "FRINGE", "MULTISAMPLED"};
+    "MASKED",  "BLENDED", "BY_HEIGHT", "HATCHED",   "GLOSSY",     "FRINGE",    "MULTISAMPLED"};
 
 #define VERTEX WGPUShaderStage_Vertex
 #define FRAGMENT WGPUShaderStage_Fragment
@@ -38,7 +38,8 @@ static const struct {
     [VN_LAYOUT_RESULTS] = {"W", COMPUTE},
 };
 
-#define BATCH_SOURCES vn_eye_wgsl, vn_view_wgsl, vn_light_wgsl, vn_page_wgsl, vn_fetch_wgsl, vn_vertex_wgsl
+#define BATCH_SOURCES                                                                              \
+    vn_eye_wgsl, vn_view_wgsl, vn_light_wgsl, vn_page_wgsl, vn_fetch_wgsl, vn_vertex_wgsl
 #define BATCH_GROUPS                                                                               \
     4,                                                                                             \
     {                                                                                              \
@@ -54,11 +55,17 @@ static const struct {
     vn_layout groups[4];
     uint32_t overrides;
 } programs[VN_PROGRAM_COUNT] = {
-    [VN_PROGRAM_MESH] = {{BATCH_SOURCES, vn_surface_wgsl, vn_mesh_wgsl}, BATCH_GROUPS, VN_FRINGE - 1},
-    [VN_PROGRAM_RESOLVE] = {{BATCH_SOURCES, vn_surface_wgsl, vn_small_wgsl, vn_resolve_wgsl}, 4,
-                            {VN_LAYOUT_SAMPLED_FRAME, VN_LAYOUT_VIEW, VN_LAYOUT_RESOLVE, VN_LAYOUT_MATERIAL},
+    [VN_PROGRAM_MESH] = {{BATCH_SOURCES, vn_surface_wgsl, vn_mesh_wgsl},
+                         BATCH_GROUPS,
+                         VN_FRINGE - 1},
+    [VN_PROGRAM_RESOLVE] = {{BATCH_SOURCES, vn_surface_wgsl, vn_small_wgsl, vn_resolve_wgsl},
+                            4,
+                            {VN_LAYOUT_SAMPLED_FRAME, VN_LAYOUT_VIEW, VN_LAYOUT_RESOLVE,
+                             VN_LAYOUT_MATERIAL},
                             (VN_FRINGE - 1 - VN_CLIPPED) | VN_MULTISAMPLED},
-    [VN_PROGRAM_RASTER] = {{vn_eye_wgsl, vn_view_wgsl, vn_page_wgsl, vn_fetch_wgsl, vn_small_wgsl, vn_raster_wgsl}, 4,
+    [VN_PROGRAM_RASTER] = {{vn_eye_wgsl, vn_view_wgsl, vn_page_wgsl, vn_fetch_wgsl, vn_small_wgsl,
+                            vn_raster_wgsl},
+                           4,
                            {VN_LAYOUT_FRAME, VN_LAYOUT_VIEW, VN_LAYOUT_RASTER, VN_LAYOUT_SAMPLES},
                            VN_CLIPPED | VN_QUANTIZED | VN_INSTANCED | VN_MULTISAMPLED},
     [VN_PROGRAM_LINE] = {{BATCH_SOURCES, vn_line_wgsl}, BATCH_GROUPS, BATCH_OVERRIDES | VN_FRINGE},
@@ -301,7 +308,10 @@ static WGPURenderPipeline create_render(vn_device *device, vn_program program, v
                   program == VN_PROGRAM_LABEL || program == VN_PROGRAM_OUTLINE ||
                   program == VN_PROGRAM_MARK || program == VN_PROGRAM_BODY ||
                   program == VN_PROGRAM_LAYERS;
-    WGPUColorTargetState target = {.format = program == VN_PROGRAM_EXPORT ? features >> VN_FORMAT_SHIFT : pass == VN_PASS_ID ? VN_ID_FORMAT : VN_COLOR_FORMAT,
+    WGPUColorTargetState target = {.format = program == VN_PROGRAM_EXPORT
+                                                 ? features >> VN_FORMAT_SHIFT
+                                             : pass == VN_PASS_ID ? VN_ID_FORMAT
+                                                                  : VN_COLOR_FORMAT,
                                    .blend = blends && pass == VN_PASS_COLOR ? &over : NULL,
                                    .writeMask = WGPUColorWriteMask_All};
     WGPUFragmentState fragment = {.module = vertex.module,
@@ -323,7 +333,10 @@ static WGPURenderPipeline create_render(vn_device *device, vn_program program, v
             .primitive = {.topology = WGPUPrimitiveTopology_TriangleList,
                           .frontFace = WGPUFrontFace_CCW,
                           .cullMode = culled},
-            .depthStencil = witness || program == VN_PROGRAM_OUTLINE || (program == VN_PROGRAM_EXPORT && pass != VN_PASS_SHADOW) ? NULL : &depth,
+            .depthStencil = witness || program == VN_PROGRAM_OUTLINE ||
+                                    (program == VN_PROGRAM_EXPORT && pass != VN_PASS_SHADOW)
+                                ? NULL
+                                : &depth,
             .multisample = {.count = features & VN_MULTISAMPLED ? 4 : 1, .mask = UINT32_MAX},
             .fragment = depth_only ? NULL : &fragment});
 }

@@ -24,9 +24,14 @@ static void usual_range(double *samples, size_t count, double *low, double *high
     *high = samples[count - 1 - count / 100];
 }
 
+static size_t even_count(const vn_shape *shape)
+{
+    return shape->even_count ? shape->even_count : shape->count;
+}
+
 static size_t sample_count(const vn_shape *shape)
 {
-    return shape->count < SAMPLES ? shape->count : SAMPLES;
+    return even_count(shape) < SAMPLES ? even_count(shape) : SAMPLES;
 }
 
 vn_box vn_usual_heights(const vn_model_data *model, const vn_part *part)
@@ -36,7 +41,7 @@ vn_box vn_usual_heights(const vn_model_data *model, const vn_part *part)
     size_t count = sample_count(shape);
     for (size_t i = 0; i < count; i++)
         samples[i] =
-            vn_transform(&part->transform, vn_shape_vertex(shape, i * shape->count / count)).z;
+            vn_transform(&part->transform, vn_shape_vertex(shape, i * even_count(shape) / count)).z;
     vn_box box = vn_part_bounds(model, part);
     usual_range(samples, count, &box.min.z, &box.max.z);
     return box;
@@ -49,7 +54,7 @@ vn_point_palette vn_choose_palette(const vn_shape *shape, uint32_t wanted, bool 
         double samples[SAMPLES] = {0};
         size_t count = sample_count(shape);
         for (size_t i = 0; i < count; i++) {
-            size_t point = i * shape->count / count;
+            size_t point = i * even_count(shape) / count;
             samples[i] = shape->intensities[point];
         }
         usual_range(samples, count, &palette.dark, &palette.bright);

@@ -72,8 +72,7 @@ static void encode_color(const vn_renderer *renderer, WGPUCommandEncoder encoder
             ? vn_begin_pass(encoder, targets->multisampled.view, targets->color.view, &clear,
                             targets->depth.view)
             : vn_begin_pass(encoder, targets->color.view, NULL, &clear, targets->depth.view);
-    wgpuRenderPassEncoderSetBindGroup(
-        pass, 0, vn_frame_group(renderer, VN_PASS_COLOR), 0, NULL);
+    wgpuRenderPassEncoderSetBindGroup(pass, 0, vn_frame_group(renderer, VN_PASS_COLOR), 0, NULL);
     if (!plain && !renderer->sky.sky->bodies.count &&
         vn_use_render(renderer->device, pass, VN_PROGRAM_BACKDROP, VN_PASS_COLOR,
                       vn_frame_features(renderer) | VN_ON_TOP))
@@ -108,7 +107,8 @@ vn_status vn_renderer_draw(vn_renderer *renderer, const vn_draw_options *options
     return VN_GUARDED(renderer->device, vn_draw_frame(renderer, options, false, err));
 }
 
-vn_status vn_draw_frame(vn_renderer *renderer, const vn_draw_options *options, bool with_ids, vn_error *err)
+vn_status vn_draw_frame(vn_renderer *renderer, const vn_draw_options *options, bool with_ids,
+                        vn_error *err)
 {
     vn_device *device = renderer->device;
     renderer->drawn = false;
@@ -130,7 +130,8 @@ vn_status vn_draw_frame(vn_renderer *renderer, const vn_draw_options *options, b
     if (with_ids && renderer->options.samples > 1)
         vn_rasterise(renderer, encoder, 1);
     if (with_ids)
-        vn_encode_ids(renderer, encoder, (vn_rect){0, 0, renderer->targets.width, renderer->targets.height});
+        vn_encode_ids(renderer, encoder,
+                      (vn_rect){0, 0, renderer->targets.width, renderer->targets.height});
     if (outlined)
         encode_outline(renderer, encoder);
     VN_TRY(vn_submit(device, encoder, err));

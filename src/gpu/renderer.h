@@ -99,7 +99,8 @@ static inline bool vn_in_pass(const vn_drawable *drawable, vn_pass pass)
 
 static inline WGPUBindGroup vn_frame_group(const vn_renderer *renderer, vn_pass pass)
 {
-    return pass == VN_PASS_COLOR && renderer->view_count > 1 ? renderer->shadows.frame_group : renderer->frame_group;
+    return pass == VN_PASS_COLOR && renderer->view_count > 1 ? renderer->shadows.frame_group
+                                                             : renderer->frame_group;
 }
 
 /* mirrors.c: brings the GPU up to date with the scene and lists the drawables. */
@@ -145,7 +146,8 @@ void vn_splat_points(const vn_renderer *renderer, WGPUCommandEncoder encoder, si
 void vn_merge_points(const vn_renderer *renderer, WGPURenderPassEncoder encoder, vn_pass pass);
 
 /* renderer.c. `with_ids` also fills the id target. */
-vn_status vn_draw_frame(vn_renderer *renderer, const vn_draw_options *options, bool with_ids, vn_error *err);
+vn_status vn_draw_frame(vn_renderer *renderer, const vn_draw_options *options, bool with_ids,
+                        vn_error *err);
 /* The camera's culling and splatting must come first. */
 void vn_encode_ids(const vn_renderer *renderer, WGPUCommandEncoder encoder, vn_rect rect);
 /* The features that the frame's options give every colour pipeline. */

@@ -6,8 +6,9 @@ static void release_mesh_page(vn_device *device, vn_mesh_page *page)
     vn_group_release(&page->draw_group);
     vn_group_release(&page->raster_group);
     vn_group_release(&page->resolve_group);
-    WGPUBuffer *buffers[] = {&page->positions, &page->attributes, &page->indices,  &page->slots,
-                             &page->draws,     &page->drawn,      &page->arguments, &page->levels, &page->pieces, &page->contenders};
+    WGPUBuffer *buffers[] = {&page->positions, &page->attributes, &page->indices,   &page->slots,
+                             &page->draws,     &page->drawn,      &page->arguments, &page->levels,
+                             &page->pieces,    &page->contenders};
     for (size_t i = 0; i < VN_COUNT(buffers); i++)
         vn_buffer_release(device, buffers[i]);
     vn_free(&device->mem, page->runs.items);
@@ -56,8 +57,11 @@ vn_status vn_resident_build(vn_device *device, const vn_model_data *model, uint3
                             const vn_progress *progress, bool *colors_missing, vn_resident *out,
                             vn_error *err)
 {
-    *out = (vn_resident){
-        .device = device, .model = model, .host = model->host, .serial = ++device->residents, .ramp_box = vn_empty_box()};
+    *out = (vn_resident){.device = device,
+                         .model = model,
+                         .host = model->host,
+                         .serial = ++device->residents,
+                         .ramp_box = vn_empty_box()};
     out->objects = vn_buffer_create(device, WGPUBufferUsage_Storage, NULL,
                                     (model->objects.count + 1) * sizeof(uint32_t));
     vn_status status = vn_device_status(device, err);

@@ -77,7 +77,8 @@ vn_status vn_resident_set_flags(vn_resident *resident, const vn_model_data *sour
 
 vn_status vn_build_mesh_pages(vn_resident *resident, const vn_progress *progress, vn_error *err);
 /* Makes the page's `arguments` and what the compute rasteriser needs, and marks its draws. */
-bool vn_plan_raster(vn_resident *resident, vn_mesh_page *page, vn_gpu_draw *draws, const vn_gpu_level *levels);
+bool vn_plan_raster(vn_resident *resident, vn_mesh_page *page, vn_gpu_draw *draws,
+                    const vn_gpu_level *levels);
 vn_status vn_build_cloud_pages(vn_resident *resident, uint32_t point_colors,
                                const vn_progress *progress, bool *colors_missing, vn_error *err);
 

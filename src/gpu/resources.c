@@ -177,7 +177,9 @@ void vn_end_pass(WGPURenderPassEncoder pass)
 
 void vn_dispatch_rows(WGPUComputePassEncoder pass, uint32_t groups)
 {
-    wgpuComputePassEncoderDispatchWorkgroups(pass, groups < VN_DISPATCH_ROW ? groups : VN_DISPATCH_ROW, (uint32_t)vn_divide_up(groups, VN_DISPATCH_ROW), 1);
+    wgpuComputePassEncoderDispatchWorkgroups(pass,
+                                             groups < VN_DISPATCH_ROW ? groups : VN_DISPATCH_ROW,
+                                             (uint32_t)vn_divide_up(groups, VN_DISPATCH_ROW), 1);
 }
 
 void vn_end_compute(WGPUComputePassEncoder pass)

@@ -110,9 +110,10 @@ void vn_need_color_targets(vn_renderer *renderer)
         vn_texture_release(device, &t->depth);
     }
     t->samples = renderer->options.samples;
-    need_texture(device, &t->color,
-                 (vn_texture_spec){t->width, t->height, VN_COLOR_FORMAT,
-                                   ATTACHMENT | WGPUTextureUsage_CopySrc | WGPUTextureUsage_TextureBinding});
+    need_texture(
+        device, &t->color,
+        (vn_texture_spec){t->width, t->height, VN_COLOR_FORMAT,
+                          ATTACHMENT | WGPUTextureUsage_CopySrc | WGPUTextureUsage_TextureBinding});
     need_texture(device, &t->depth,
                  (vn_texture_spec){t->width, t->height, VN_DEPTH_FORMAT, ATTACHMENT, t->samples});
     if (t->samples > 1)

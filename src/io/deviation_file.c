@@ -25,6 +25,7 @@ typedef struct {
     bool as_las;
     vn_las_writer las;
     batch measuring, unwritten;
+    uint64_t count, first_hash, last_hash; /* which tell one scan from another */
 } scanning;
 
 static vn_status write_rows(const scanning *s, const batch *done, vn_error *err)
@@ -94,6 +95,9 @@ static vn_status take_round(void *context, const vn_point_round *round, vn_error
     if (!round->count)
         return VN_OK;
     VN_TRY(filter(s, round, &s->measuring, err));
+    s->first_hash = s->count ? s->first_hash : vn_hash_point(round->points[0]);
+    s->last_hash = vn_hash_point(round->points[round->count - 1]);
+    s->count += round->count;
     if (s->as_las && !s->las.output)
         VN_TRY(vn_las_writer_open(&s->las, &s->output, round->model, round->points[0], err));
     batch done = s->measuring;
@@ -157,6 +161,14 @@ static vn_status note_output(const scanning *s, vn_model_data *scan, vn_error *e
     return VN_OK;
 }
 
+static vn_status note_scan(const scanning *s, vn_model_data *scan, vn_error *err)
+{
+    uint64_t key = vn_mix(vn_mix(s->count) ^ s->first_hash) ^ s->last_hash;
+    if (vn_has_scan(s->deviation, key))
+        return vn_model_warn(scan, err, "the same points came in an earlier scan, and count again");
+    return vn_push(s->mem, &s->deviation->scans, key) ? VN_OK : vn_fail_memory(err);
+}
+
 /* The scan joins the scene as an empty, hidden model, which tells its units and its warnings. */
 static vn_status run(scanning *s, const char *path, const vn_load_options *load, vn_model *out,
                      vn_error *err)
@@ -171,6 +183,8 @@ static vn_status run(scanning *s, const char *path, const vn_load_options *load,
         status = write_pending(s, err);
     if (!status)
         status = note_output(s, scan, err);
+    if (!status && s->count)
+        status = note_scan(s, scan, err);
     status = vn_las_writer_close(&s->las, scan, status, err);
     if (s->output.stream)
         status = vn_output_close(&s->output, status, err);

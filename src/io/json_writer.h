@@ -1,4 +1,4 @@
-/* Building a scene file's JSON. Whatever fails is remembered, so callers need not check each step. */
+/* Building a file's JSON. Whatever fails is remembered, so callers need not check each step. */
 #ifndef VN_IO_JSON_WRITER_H
 #define VN_IO_JSON_WRITER_H
 
@@ -22,6 +22,10 @@ json_t *vn_json_color(uint32_t rgb);
 json_t *vn_json_time(vn_time time);
 /* From the folder of the file that is written. */
 json_t *vn_json_path(const vn_writer *w, const char *path);
+
+/* Writes the file if `status` is VN_OK. It takes `root` either way. */
+vn_status vn_write_json(const vn_writer *w, json_t *root, size_t flags, vn_status status,
+                        vn_error *err);
 
 /* scene_save_sky.c: bodies, stars, time, frame and flight. */
 void vn_put_sky(vn_writer *w, json_t *root, const vn_scene *scene);

@@ -107,22 +107,28 @@ vn_status vn_landxml_add(vn_landxml *file, size_t node, vn_shape shape, vn_error
     return vn_fail_memory(err);
 }
 
-static bool add_property(const vn_landxml *file, vn_char_array *text, const char *name, const char *value)
+static bool add_property(const vn_landxml *file, vn_char_array *text, const char *name,
+                         const char *value)
 {
-    return !name || !value || (vn_append(file->mem, text, name, strlen(name) + 1) && vn_append(file->mem, text, value, strlen(value) + 1));
+    return !name || !value ||
+           (vn_append(file->mem, text, name, strlen(name) + 1) &&
+            vn_append(file->mem, text, value, strlen(value) + 1));
 }
 
 /* Its kind and attributes, those of a pipe's or structure's shape, and its features' properties. */
-static vn_status describe(const vn_landxml *file, size_t node, vn_object_data *object, vn_error *err)
+static vn_status describe(const vn_landxml *file, size_t node, vn_object_data *object,
+                          vn_error *err)
 {
     const vn_xml *xml = &file->xml;
     vn_char_array text = {0};
-    bool ok = add_property(file, &text, "element", vn_xml_name(xml, node)) && vn_xml_copy_attributes(file->mem, xml, node, &text);
+    bool ok = add_property(file, &text, "element", vn_xml_name(xml, node)) &&
+              vn_xml_copy_attributes(file->mem, xml, node, &text);
     VN_XML_EACH (child, xml, node, NULL) {
         if (strstr(vn_xml_name(xml, child), "Pipe") || strstr(vn_xml_name(xml, child), "Struct"))
             ok = ok && vn_xml_copy_attributes(file->mem, xml, child, &text);
         VN_XML_EACH (property, xml, child, "Property")
-            ok = ok && add_property(file, &text, vn_xml_attribute(xml, property, "label"), vn_xml_attribute(xml, property, "value"));
+            ok = ok && add_property(file, &text, vn_xml_attribute(xml, property, "label"),
+                                    vn_xml_attribute(xml, property, "value"));
     }
     if (ok && vn_push(file->mem, &text, '\0')) {
         object->properties = text.items;

@@ -1,7 +1,6 @@
 /* A LAS or LAZ file as one cloud that keeps its integers. */
-#include "io/las.h"
-
 #include "base/color.h"
+#include "io/las_partial.h"
 
 typedef struct {
     vn_las *las;
@@ -65,6 +64,8 @@ static vn_status load_cloud(vn_model_data *model, loading *l, const vn_load_opti
     if (l->las->count >= VN_NONE)
         return vn_fail(err, VN_OUT_OF_RANGE, "%zu points are past the limit of 4,294,967,294",
                        (size_t)l->las->count);
+    if (options->memory && l->las->count > options->memory / VN_BYTES_PER_POINT)
+        return vn_read_partial(model, l->las, options, err);
     size_t count = shape->count = shape->vertex_count = l->las->count,
            blocks = vn_divide_up(count, l->las->block_points);
     if (!vn_new(mem, shape->integers, 3 * count) || !vn_new(mem, shape->intensities, count) ||

@@ -20,7 +20,8 @@ typedef struct {
     uint64_t count, points_at;
     size_t block_points; /* a multiple of the compressed chunks' size, where that is fixed */
     vn_vec3 scale, offset;
-    vn_las_record geo_keys, geo_text, wkt;
+    vn_box stated; /* by the header, which may be wrong */
+    vn_las_record geo_keys, geo_text, wkt, copc;
     struct {
         void *laszip;
         uint64_t next;
@@ -40,7 +41,11 @@ typedef struct {
 vn_status vn_las_open(const vn_allocator *mem, const char *path, vn_las *las, vn_error *err);
 void vn_las_close(vn_las *las);
 bool vn_las_has_rgb(const vn_las *las);
-/* Different workers may call it at once. */
+vn_status vn_las_read_bytes(const vn_las *las, uint64_t offset, void *bytes, size_t size,
+                            const char *what, vn_error *err);
+/* Different workers may call these two at once. */
+vn_status vn_las_read(vn_las *las, size_t first, size_t count, unsigned worker,
+                      const vn_las_columns *out, vn_error *err);
 vn_status vn_las_read_block(vn_las *las, size_t block, unsigned worker, const vn_las_columns *out,
                             vn_error *err);
 

@@ -21,8 +21,8 @@ bool vn_las_has_rgb(const vn_las *las)
     return rgb_offsets[las->point_format] != 0;
 }
 
-static vn_status read_at(const vn_las *las, uint64_t offset, void *bytes, size_t size,
-                         const char *what, vn_error *err)
+vn_status vn_las_read_bytes(const vn_las *las, uint64_t offset, void *bytes, size_t size,
+                            const char *what, vn_error *err)
 {
     if (offset > las->file_size || size > las->file_size - offset)
         return vn_fail(err, VN_BAD_FILE,
@@ -41,7 +41,7 @@ static vn_status take_record(vn_las *las, const uint8_t *head, uint64_t at, uint
     unsigned id = vn_u16_at(head + 18);
     if (strcmp(user, "laszip encoded") == 0 && size >= 16) {
         uint8_t start[16];
-        VN_TRY(read_at(las, at, start, sizeof start, "the LASzip record", err));
+        VN_TRY(vn_las_read_bytes(las, at, start, sizeof start, "the LASzip record", err));
         uint32_t chunk = vn_u32_at(start + 12);
         /* A block that starts inside a chunk decodes that chunk's start again. */
         las->block_points =
@@ -50,14 +50,15 @@ static vn_status take_record(vn_las *las, const uint8_t *head, uint64_t at, uint
     vn_las_record *record = id == 34735   ? &las->geo_keys
                             : id == 34737 ? &las->geo_text
                             : id == 2112  ? &las->wkt
+                            : id == 1     ? &las->copc
                                           : NULL;
-    if (!record || record->bytes || strcmp(user, "LASF_Projection") != 0 ||
+    if (!record || record->bytes || strcmp(user, id == 1 ? "copc" : "LASF_Projection") != 0 ||
         size > LARGEST_CRS_BYTES)
         return VN_OK;
     record->size = size;
     if (!vn_new(las->mem, record->bytes, size + 1))
         return vn_fail_memory(err);
-    return read_at(las, at, record->bytes, size, "the coordinate system", err);
+    return vn_las_read_bytes(las, at, record->bytes, size, "a variable-length record", err);
 }
 
 static vn_status read_records(vn_las *las, uint64_t at, uint32_t count, bool extended,
@@ -66,7 +67,7 @@ static vn_status read_records(vn_las *las, uint64_t at, uint32_t count, bool ext
     size_t head_bytes = extended ? 60 : 54;
     for (uint32_t i = 0; i < count && (extended || at + head_bytes <= las->points_at); i++) {
         uint8_t head[60];
-        VN_TRY(read_at(las, at, head, head_bytes, "a variable-length record", err));
+        VN_TRY(vn_las_read_bytes(las, at, head, head_bytes, "a variable-length record", err));
         uint64_t size = extended ? vn_u64_at(head + 20) : vn_u16_at(head + 20);
         at += head_bytes;
         if (size > las->file_size - at)
@@ -92,7 +93,7 @@ static vn_status check_size(const vn_las *las, vn_error *err)
     if (!las->compressed || !las->count)
         return VN_OK;
     uint8_t table[8];
-    VN_TRY(read_at(las, las->points_at, table, sizeof table, "the points", err));
+    VN_TRY(vn_las_read_bytes(las, las->points_at, table, sizeof table, "the points", err));
     if (vn_u64_at(table) != UINT64_MAX && vn_u64_at(table) > las->file_size - sizeof table)
         return vn_fail(err, VN_BAD_FILE,
                        "the file is cut short: it ends at byte %zu, before its table of chunks",
@@ -109,7 +110,7 @@ vn_status vn_las_open(const vn_allocator *mem, const char *path, vn_las *las, vn
     *las = (vn_las){.path = path, .mem = mem, .block_points = 50000};
     uint8_t header[NEW_HEADER_BYTES] = {0};
     VN_TRY(vn_open_input(path, &las->stream, &las->file_size, err));
-    VN_TRY(read_at(las, 0, header, OLD_HEADER_BYTES, "the header", err));
+    VN_TRY(vn_las_read_bytes(las, 0, header, OLD_HEADER_BYTES, "the header", err));
     if (memcmp(header, "LASF", 4) != 0)
         return vn_fail(err, VN_BAD_FILE, "this is not LAS: it does not start with \"LASF\"");
     if (header[24] != 1 || header[25] > 4)
@@ -117,7 +118,7 @@ vn_status vn_las_open(const vn_allocator *mem, const char *path, vn_las *las, vn
                        header[25]);
     las->minor_version = header[25];
     if (las->minor_version == 4)
-        VN_TRY(read_at(las, 0, header, NEW_HEADER_BYTES, "the header", err));
+        VN_TRY(vn_las_read_bytes(las, 0, header, NEW_HEADER_BYTES, "the header", err));
     las->prefers_wkt = header[6] & 16;
     las->points_at = vn_u32_at(header + 96);
     las->compressed = header[104] & 0xc0;
@@ -126,6 +127,10 @@ vn_status vn_las_open(const vn_allocator *mem, const char *path, vn_las *las, vn
     las->count = vn_u64_at(header + 247) ? vn_u64_at(header + 247) : vn_u32_at(header + 107);
     memcpy(las->scale.at, header + 131, sizeof las->scale);
     memcpy(las->offset.at, header + 155, sizeof las->offset);
+    for (size_t axis = 0; axis < 3; axis++) {
+        memcpy(&las->stated.max.at[axis], header + 179 + 16 * axis, sizeof(double));
+        memcpy(&las->stated.min.at[axis], header + 187 + 16 * axis, sizeof(double));
+    }
     if (las->point_format >= VN_COUNT(least_record_bytes))
         return vn_fail(err, VN_UNSUPPORTED, "point format %u is not read; 0 to 10 are",
                        las->point_format);
@@ -157,6 +162,7 @@ void vn_las_close(vn_las *las)
     vn_free(las->mem, las->geo_keys.bytes);
     vn_free(las->mem, las->geo_text.bytes);
     vn_free(las->mem, las->wkt.bytes);
+    vn_free(las->mem, las->copc.bytes);
     if (las->stream)
         fclose(las->stream);
 }
@@ -172,8 +178,8 @@ static vn_status read_plain(vn_las *las, size_t first, size_t count, unsigned wo
     bool extended = las->point_format >= 6;
     for (size_t start = 0; start < count; start += at_once) {
         size_t end = vn_block_end(start / at_once, at_once, count);
-        VN_TRY(read_at(las, las->points_at + (first + start) * size, *raw, (end - start) * size,
-                       "the points", err));
+        VN_TRY(vn_las_read_bytes(las, las->points_at + (first + start) * size, *raw,
+                                 (end - start) * size, "the points", err));
         const uint8_t *record = *raw;
         for (size_t i = start; i < end; i++, record += size) {
             memcpy(out->integers + 3 * i, record, 3 * sizeof(int32_t));
@@ -231,10 +237,16 @@ static vn_status read_compressed(vn_las *las, size_t first, size_t count, unsign
     return VN_OK;
 }
 
+vn_status vn_las_read(vn_las *las, size_t first, size_t count, unsigned worker,
+                      const vn_las_columns *out, vn_error *err)
+{
+    return (las->compressed ? read_compressed : read_plain)(las, first, count, worker, out, err);
+}
+
 vn_status vn_las_read_block(vn_las *las, size_t block, unsigned worker, const vn_las_columns *out,
                             vn_error *err)
 {
     size_t first = block * las->block_points,
            count = vn_block_end(block, las->block_points, las->count) - first;
-    return (las->compressed ? read_compressed : read_plain)(las, first, count, worker, out, err);
+    return vn_las_read(las, first, count, worker, out, err);
 }

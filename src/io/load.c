@@ -111,9 +111,12 @@ static vn_status fill_model(vn_model_data *model, const char *path, const vn_loa
     VN_TRY(found->stream && (sink || !found->read) ? found->stream(model, options, sink, err)
                                                    : found->read(model, options, err));
     bool ok = true;
-    model->recipe = (vn_recipe){options->unit, options->flags,
-                                vn_copy_optional(&model->host.mem, options->columns, options->columns ? strlen(options->columns) + 1 : 0, 1, &ok),
-                                vn_copy_optional(&model->host.mem, options->crs, options->crs ? strlen(options->crs) + 1 : 0, 1, &ok)};
+    model->recipe =
+        (vn_recipe){options->unit, options->flags,
+                    vn_copy_optional(&model->host.mem, options->columns,
+                                     options->columns ? strlen(options->columns) + 1 : 0, 1, &ok),
+                    vn_copy_optional(&model->host.mem, options->crs,
+                                     options->crs ? strlen(options->crs) + 1 : 0, 1, &ok)};
     if (!ok)
         return vn_fail_memory(err);
     if (options->crs) {

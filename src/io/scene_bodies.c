@@ -52,9 +52,9 @@ static vn_status read_elements(const vn_entry *entry, vn_elements *out)
 static vn_status read_orbit(reading *r, const vn_entry *body)
 {
     vn_entry entry, rates;
-    VN_TRY(vn_entry_child(body, "orbit", VN_NOT_IN_ARRAY,
-                          "parent a e i node periapsis mean_anomaly period gm epoch pole rotate rates ",
-                          &entry));
+    VN_TRY(vn_entry_child(
+        body, "orbit", VN_NOT_IN_ARRAY,
+        "parent a e i node periapsis mean_anomaly period gm epoch pole rotate rates ", &entry));
     if (!entry.json)
         return VN_OK;
     vn_orbit *orbit = &r->orbit;
@@ -215,7 +215,8 @@ static vn_status read_body(reading *r, const vn_entry *entry)
     VN_TRY(read_trajectory(r, entry));
     VN_TRY(vn_model_add_body(r->model, &r->body, entry->err));
     r->model->objects.items[r->model->objects.count - 1].hidden = !visible;
-    VN_TRY(vn_entry_flag(entry, "highlight", &r->model->objects.items[r->model->objects.count - 1].highlighted));
+    VN_TRY(vn_entry_flag(entry, "highlight",
+                         &r->model->objects.items[r->model->objects.count - 1].highlighted));
     return read_surface(r, entry, vn_body_of(r->model, r->model->objects.count - 1));
 }
 

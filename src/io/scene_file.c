@@ -55,7 +55,9 @@ static vn_status mark_objects(const vn_entry *entry, const char *key, vn_model_d
             }
         }
         if (!found)
-            VN_TRY(vn_model_warn(entry->notes, entry->err, "%s%s[%zu]: the model has no object '%.200s'", entry->place, key, i, name ? name : "of that index"));
+            VN_TRY(vn_model_warn(entry->notes, entry->err,
+                                 "%s%s[%zu]: the model has no object '%.200s'", entry->place, key,
+                                 i, name ? name : "of that index"));
     }
     return VN_OK;
 }
@@ -65,13 +67,17 @@ static vn_status read_measurement(const reading *r, size_t index, vn_model_data 
     const vn_allocator *mem = &r->scene->host.mem;
     const json_t *list = json_array_get(json_object_get(r->root.json, "measurements"), index);
     vn_pos *points;
-    vn_status status = vn_new(mem, points, json_array_size(list)) ? VN_OK : vn_fail_memory(r->root.err);
+    vn_status status =
+        vn_new(mem, points, json_array_size(list)) ? VN_OK : vn_fail_memory(r->root.err);
     for (size_t i = 0; !status && i < json_array_size(list); i++) {
-        status = vn_entry_position_in(&r->root, "measurements", json_array_get(list, i), &points[i]);
-        status = status ? status : vn_pos_add(&points[i], &r->options->translate, &points[i], r->root.err);
+        status =
+            vn_entry_position_in(&r->root, "measurements", json_array_get(list, i), &points[i]);
+        status = status ? status
+                        : vn_pos_add(&points[i], &r->options->translate, &points[i], r->root.err);
     }
     if (!status)
-        status = vn_measurement_model(&r->scene->host, points, json_array_size(list), out, r->root.err);
+        status =
+            vn_measurement_model(&r->scene->host, points, json_array_size(list), out, r->root.err);
     vn_free(mem, points);
     return status;
 }
@@ -89,6 +95,9 @@ static vn_status read_model(const reading *r, const vn_entry *entry, vn_model_da
     VN_TRY(vn_entry_flag(entry, "visible", &visible));
     VN_TRY(vn_entry_rotation(entry, "rotate", &rotation));
     VN_TRY(read_model_options(entry, &options));
+    if (options.memory)
+        options.memory =
+            options.memory / json_array_size(json_object_get(r->root.json, "models")) + 1;
     VN_TRY(vn_path_beside(r->path, relative, path, entry->err));
     VN_TRY(vn_read_model(&r->scene->host, path, &options, out, entry->err));
     vn_model_data *model = *out;
@@ -198,23 +207,19 @@ static vn_status read_camera(reading *r, vn_load_result *result)
     if (r->fov > 0 && r->ortho_height > 0)
         return vn_entry_fail(&camera, "ortho", "give either fov or ortho");
     VN_TRY(vn_entry_numbers(&camera, "size", r->size, 2));
-    if (vn_entry_has(&camera, "size") && !(vn_min(r->size[0], r->size[1]) >= 1 && vn_max(r->size[0], r->size[1]) <= 1e9))
+    if (vn_entry_has(&camera, "size") &&
+        !(vn_min(r->size[0], r->size[1]) >= 1 && vn_max(r->size[0], r->size[1]) <= 1e9))
         return vn_entry_fail(&camera, "size", "a width and a height in pixels are expected");
     return read_lens(&camera, "near", INFINITY, &r->near_distance);
 }
 
 static vn_status read_document(reading *r, vn_load_result *result, vn_error *err)
 {
-    vn_file file = {0};
-    json_error_t problem;
     if (strcmp(r->path, VN_SOLAR_SYSTEM) != 0)
-        VN_TRY(vn_read_text(&r->scene->host.mem, r->path, &file, err));
-    r->root.json = json_loads(file.bytes ? file.bytes : "{\"vernier\": 1, \"solar_system\": true}",
-                              JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &problem);
-    vn_free(&r->scene->host.mem, file.bytes);
-    if (!r->root.json)
-        return vn_fail(err, VN_BAD_FILE, "line %d, column %d: bad JSON: %s", problem.line,
-                       problem.column, problem.text);
+        VN_TRY(vn_read_json(&r->scene->host.mem, r->path, JSON_DECODE_INT_AS_REAL, &r->root.json,
+                            err));
+    else if (!(r->root.json = json_pack("{s:f,s:b}", "vernier", 1.0, "solar_system", 1)))
+        return vn_fail_memory(err);
     double version = 0;
     VN_TRY(vn_entry_numbers(&r->root, "vernier", &version, 1));
     if (version != VN_SCENE_VERSION)
@@ -223,8 +228,9 @@ static vn_status read_document(reading *r, vn_load_result *result, vn_error *err
                              VN_SCENE_VERSION)
                    : vn_fail(err, VN_UNSUPPORTED, "scene file version %g is not read; %d is",
                              version, VN_SCENE_VERSION);
-    VN_TRY(vn_entry_check(&r->root, "vernier models overlays sections crop camera bodies labels "
-                                    "solar_system stars axes epoch time frame flight origin style measurements "));
+    VN_TRY(vn_entry_check(
+        &r->root, "vernier models overlays sections crop camera bodies labels "
+                  "solar_system stars axes epoch time frame flight origin style measurements "));
     VN_TRY(vn_read_style(&r->root, &r->style));
     VN_TRY(vn_read_sky(r));
     result->has_time = r->has_time;
@@ -256,8 +262,12 @@ static vn_status apply(reading *r, vn_error *err)
 vn_status vn_load_scene_file(vn_scene *scene, const char *path, const vn_load_options *options,
                              vn_load_result *result, vn_error *err)
 {
-    reading r = {scene, path, options, .root = {.notes = vn_model_new(&scene->host), .err = err},
-                 .clipping = scene->clipping, .style = scene->style};
+    reading r = {scene,
+                 path,
+                 options,
+                 .root = {.notes = vn_model_new(&scene->host), .err = err},
+                 .clipping = scene->clipping,
+                 .style = scene->style};
     if (r.root.notes)
         r.root.notes->path = vn_copy_text(&scene->host.mem, path);
     vn_status status =

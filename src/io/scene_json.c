@@ -1,5 +1,6 @@
 #include "io/scene_json.h"
 
+#include "io/file.h"
 #include "io/scan.h"
 
 #include <stdlib.h>
@@ -174,4 +175,17 @@ vn_status vn_entry_rotation(const vn_entry *entry, const char *key, vn_mat3 *rot
     return vn_is_rotation(*rotation)
                ? VN_OK
                : vn_entry_fail(entry, key, "the matrix is not a rotation, to within 1e-9");
+}
+
+vn_status vn_read_json(const vn_allocator *mem, const char *path, size_t flags, json_t **out,
+                       vn_error *err)
+{
+    vn_file file;
+    json_error_t problem;
+    VN_TRY(vn_read_text(mem, path, &file, err));
+    *out = json_loads(file.bytes, flags | JSON_REJECT_DUPLICATES, &problem);
+    vn_free(mem, file.bytes);
+    return *out ? VN_OK
+                : vn_fail(err, VN_BAD_FILE, "line %d, column %d: bad JSON: %s", problem.line,
+                          problem.column, problem.text);
 }

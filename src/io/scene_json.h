@@ -6,6 +6,10 @@
 
 #include <jansson.h>
 
+/* `flags` are jansson's. The caller releases the result. */
+vn_status vn_read_json(const vn_allocator *mem, const char *path, size_t flags, json_t **out,
+                       vn_error *err);
+
 /* One JSON object of the file, and where it is. */
 typedef struct {
     json_t *json;

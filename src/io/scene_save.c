@@ -18,8 +18,10 @@ static void put_placement(vn_writer *w, json_t *entry, const vn_model_data *mode
         vn_put(w, entry, "frame", json_string(mount->frame));
     if (mount->by_latitude)
         vn_put(w, entry, "site",
-               json_pack("{ss#sfsfsfso}", "body", mount->frame, (int)(strrchr(mount->frame, ':') - mount->frame), "latitude", mount->place.x,
-                         "longitude", mount->place.y, "height", mount->place.z, "origin", vn_json_position(&mount->origin)));
+               json_pack("{ss#sfsfsfso}", "body", mount->frame,
+                         (int)(strrchr(mount->frame, ':') - mount->frame), "latitude",
+                         mount->place.x, "longitude", mount->place.y, "height", mount->place.z,
+                         "origin", vn_json_position(&mount->origin)));
 }
 
 /* By name, or by index where a name would not tell objects apart. */
@@ -38,8 +40,12 @@ static void put_objects(vn_writer *w, json_t *entry, const vn_model_data *model)
         const char *key = i % 2 ? "highlight" : "hide";
         if (!(i % 2 ? object->highlighted : object->hidden))
             continue;
-        json_t *name = vn_map_get(&uses, vn_hash_bytes(object->name, strlen(object->name))) ? NULL : json_string(object->name);
-        vn_put_item(w, json_object_get(entry, key) ? json_object_get(entry, key) : vn_put(w, entry, key, json_array()),
+        json_t *name = vn_map_get(&uses, vn_hash_bytes(object->name, strlen(object->name)))
+                           ? NULL
+                           : json_string(object->name);
+        vn_put_item(w,
+                    json_object_get(entry, key) ? json_object_get(entry, key)
+                                                : vn_put(w, entry, key, json_array()),
                     name ? name : json_integer((json_int_t)(i / 2)));
     }
     vn_map_free(&model->host.mem, &uses);
@@ -68,7 +74,10 @@ static void put_model(vn_writer *w, json_t *entry, const vn_model_data *model)
 
 static json_t *append_to(vn_writer *w, json_t *root, const char *key, json_t *value)
 {
-    return vn_put_item(w, json_object_get(root, key) ? json_object_get(root, key) : vn_put(w, root, key, json_array()), value);
+    return vn_put_item(w,
+                       json_object_get(root, key) ? json_object_get(root, key)
+                                                  : vn_put(w, root, key, json_array()),
+                       value);
 }
 
 static vn_status put_models(vn_writer *w, json_t *root, vn_scene *scene, vn_error *err)
@@ -82,11 +91,13 @@ static vn_status put_models(vn_writer *w, json_t *root, vn_scene *scene, vn_erro
             for (size_t point = 0; point < model->measured_count; point++)
                 vn_put_item(w, points, vn_json_position(&model->measured[point]));
         } else if (model->recipe.overlay) {
-            vn_put(w, append_to(w, root, "overlays", json_loads(model->recipe.overlay, 0, NULL)), "anchor", vn_json_position(&model->position));
+            vn_put(w, append_to(w, root, "overlays", json_loads(model->recipe.overlay, 0, NULL)),
+                   "anchor", vn_json_position(&model->position));
         } else if (model->path) {
             put_model(w, append_to(w, root, "models", json_object()), model);
         } else if (model->parts.count) {
-            VN_TRY(vn_scene_warn(scene, err, "%s: '%.200s' came from no file, so it is not saved", w->path, model->name ? model->name : ""));
+            VN_TRY(vn_scene_warn(scene, err, "%s: '%.200s' came from no file, so it is not saved",
+                                 w->path, model->name ? model->name : ""));
         }
     }
     return VN_OK;
@@ -94,11 +105,16 @@ static vn_status put_models(vn_writer *w, json_t *root, vn_scene *scene, vn_erro
 
 static void put_clipping(vn_writer *w, json_t *root, const vn_clipping *clipping)
 {
-    for (const vn_section *s = clipping->sections; s < clipping->sections + clipping->section_count; s++)
-        append_to(w, root, "sections", json_pack("{soso}", "point", vn_json_position(&s->point), "normal", vn_json_numbers(s->normal, 3)));
+    for (const vn_section *s = clipping->sections; s < clipping->sections + clipping->section_count;
+         s++)
+        append_to(w, root, "sections",
+                  json_pack("{soso}", "point", vn_json_position(&s->point), "normal",
+                            vn_json_numbers(s->normal, 3)));
     if (clipping->crop_face_count)
-        vn_put(w, root, "crop", json_pack("{sososo}", "corner", vn_json_position(&clipping->crop.corner), "size",
-                                         vn_json_numbers(clipping->crop.size, 3), "rotate", vn_json_numbers(clipping->crop.rotation, 9)));
+        vn_put(w, root, "crop",
+               json_pack("{sososo}", "corner", vn_json_position(&clipping->crop.corner), "size",
+                         vn_json_numbers(clipping->crop.size, 3), "rotate",
+                         vn_json_numbers(clipping->crop.rotation, 9)));
 }
 
 /* The camera as it was set, unless that was malformed: then as it is drawn. */
@@ -114,10 +130,13 @@ static vn_status put_camera(vn_writer *w, json_t *root, const vn_scene *scene, v
         set.fov = 2 * atan(frame.half_height) / VN_DEGREE;
         memcpy(set.up, frame.up, sizeof set.up);
     }
-    json_t *camera = vn_put(w, root, "camera", json_pack("{soso}", "eye", vn_json_position(&frame.eye), "target", vn_json_position(&set.exact_target)));
+    json_t *camera = vn_put(w, root, "camera",
+                            json_pack("{soso}", "eye", vn_json_position(&frame.eye), "target",
+                                      vn_json_position(&set.exact_target)));
     if (set.up_given || frame.scrubbed)
         vn_put(w, camera, "up", vn_json_numbers(set.up, 3));
-    vn_put(w, camera, frame.orthographic ? "ortho" : "fov", json_real(frame.orthographic ? 2 * frame.half_height : set.fov));
+    vn_put(w, camera, frame.orthographic ? "ortho" : "fov",
+           json_real(frame.orthographic ? 2 * frame.half_height : set.fov));
     vn_put(w, camera, "near", json_real(frame.near_distance));
     vn_put(w, camera, "size", json_pack("[ii]", (int)frame.width, (int)frame.height));
     return VN_OK;
@@ -125,7 +144,9 @@ static vn_status put_camera(vn_writer *w, json_t *root, const vn_scene *scene, v
 
 static void put_style(vn_writer *w, json_t *root, const vn_style *style)
 {
-    json_t *entry = vn_put(w, root, "style", json_pack("{sssb}", "color", vn_point_color_name(style->point_colors), "shadows", style->shadows != 0));
+    json_t *entry = vn_put(w, root, "style",
+                           json_pack("{sssb}", "color", vn_point_color_name(style->point_colors),
+                                     "shadows", style->shadows != 0));
     if (style->point_size > 0)
         vn_put(w, entry, "point_size", json_real(style->point_size));
     if (style->samples)
@@ -142,7 +163,7 @@ static void put_style(vn_writer *w, json_t *root, const vn_style *style)
         vn_put(w, entry, "gizmos", json_false());
 }
 
-static vn_status write_scene(vn_writer *w, json_t *root, vn_scene *scene, vn_error *err)
+static vn_status put_scene(vn_writer *w, json_t *root, vn_scene *scene, vn_error *err)
 {
     vn_put(w, root, "vernier", json_integer(VN_SCENE_VERSION));
     VN_TRY(put_models(w, root, scene, err));
@@ -150,13 +171,7 @@ static vn_status write_scene(vn_writer *w, json_t *root, vn_scene *scene, vn_err
     put_clipping(w, root, &scene->clipping);
     put_style(w, root, &scene->style);
     vn_put_sky(w, root, scene);
-    if (w->failed)
-        return vn_fail(err, VN_BAD_ARGUMENT, "%s: a path or name is not UTF-8, a number is not finite, or memory ran out", w->path);
-    vn_output output;
-    VN_TRY(vn_output_open(&output, w->path, err));
-    bool failed = json_dumpf(root, output.stream, JSON_INDENT(2)) != 0 && !ferror(output.stream);
-    fputc('\n', output.stream);
-    return vn_output_close(&output, failed ? vn_fail_memory(err) : VN_OK, err);
+    return VN_OK;
 }
 
 vn_status vn_scene_save(vn_scene *scene, const char *path, vn_error *err)
@@ -164,7 +179,5 @@ vn_status vn_scene_save(vn_scene *scene, const char *path, vn_error *err)
     VN_REQUIRE(scene && path, err);
     vn_writer w = {path};
     json_t *root = json_object();
-    vn_status status = write_scene(&w, root, scene, err);
-    json_decref(root);
-    return status;
+    return vn_write_json(&w, root, JSON_INDENT(2), put_scene(&w, root, scene, err), err);
 }

@@ -86,9 +86,9 @@ vn_status vn_read_sky(vn_scene_reading *r)
     VN_TRY(vn_entry_text(&r->root, "stars", &stars));
     VN_TRY(vn_path_beside(r->path, stars ? stars : "", path, r->root.err));
     if (stars || r->sky.built_in) {
-        VN_TRY(vn_read_star_model(&r->scene->host, stars && strcmp(stars, VN_BUILT_IN) != 0 ? path : NULL,
-                                  r->sky.ecliptic ? vn_equator_to_ecliptic() : vn_identity(),
-                                  &r->stars, r->root.err));
+        VN_TRY(vn_read_star_model(
+            &r->scene->host, stars && strcmp(stars, VN_BUILT_IN) != 0 ? path : NULL,
+            r->sky.ecliptic ? vn_equator_to_ecliptic() : vn_identity(), &r->stars, r->root.err));
         r->stars->position = r->origin;
     }
     VN_TRY(vn_entry_count(&r->root, "flight", &keys));

@@ -222,7 +222,8 @@ size_t vn_xml_child(const vn_xml *xml, size_t node, const char *name, size_t pre
     return 0;
 }
 
-bool vn_xml_copy_attributes(const vn_allocator *mem, const vn_xml *xml, size_t node, vn_char_array *out)
+bool vn_xml_copy_attributes(const vn_allocator *mem, const vn_xml *xml, size_t node,
+                            vn_char_array *out)
 {
     const char *first = vn_xml_name(xml, node) + strlen(vn_xml_name(xml, node)) + 1, *end = first;
     for (size_t i = 0; i < 2 * xml->nodes.items[node].attribute_count; i++)

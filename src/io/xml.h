@@ -32,7 +32,8 @@ bool vn_xml_is(const vn_xml *xml, size_t node, const char *name);
 /* NULL if it is absent or empty. */
 const char *vn_xml_attribute(const vn_xml *xml, size_t node, const char *name);
 /* Appends the names and values of its attributes, each with its NUL. */
-bool vn_xml_copy_attributes(const vn_allocator *mem, const vn_xml *xml, size_t node, vn_char_array *out);
+bool vn_xml_copy_attributes(const vn_allocator *mem, const vn_xml *xml, size_t node,
+                            vn_char_array *out);
 /* The next child after `previous` (0: the first) with that name (NULL: any). */
 size_t vn_xml_child(const vn_xml *xml, size_t node, const char *name, size_t previous);
 

@@ -9,8 +9,8 @@ void vn_deviation_destroy(vn_deviation *deviation)
     vn_allocator mem = deviation->surface.host.mem;
     vn_surface_free(&deviation->surface);
     vn_tally_free(&mem, &deviation->tally);
-    const void *blocks[] = {deviation->kept.items, deviation->positions, deviation->found,
-                            deviation->order, deviation};
+    const void *blocks[] = {deviation->kept.items, deviation->scans.items, deviation->positions,
+                            deviation->found,      deviation->order,       deviation};
     for (size_t i = 0; i < VN_COUNT(blocks); i++)
         vn_free(&mem, blocks[i]);
 }
@@ -52,6 +52,17 @@ vn_status vn_deviation_create(vn_scene *scene, const vn_deviation_options *optio
     else
         *out = d;
     return status;
+}
+
+uint64_t vn_reference_key(vn_deviation *d)
+{
+    const vn_surface *s = &d->surface;
+    if (!d->reference_key && s->faces.count)
+        d->reference_key = vn_mix(vn_mix(vn_hash_bytes(&s->origin, sizeof s->origin)) ^
+                                  vn_hash_bytes(s->vertices.items,
+                                                s->vertices.count * sizeof *s->vertices.items)) ^
+                           vn_hash_bytes(s->faces.items, s->faces.count * sizeof *s->faces.items);
+    return d->reference_key;
 }
 
 /* A coarse Z curve over the reference: each bit halves whichever side is then the longest. */
@@ -185,6 +196,8 @@ vn_status vn_deviation_add_model_points(vn_deviation *d, const vn_model_data *mo
                                         const vn_vec3 *points, size_t count, double *deviations,
                                         vn_object *objects, vn_error *err)
 {
+    if (!d->surface.faces.count)
+        return vn_fail(err, VN_BAD_ARGUMENT, "a merged result has no reference to measure against");
     /* About the model's whole metres that are nearest to the origin, no digit is lost. */
     vn_vec3 about = vn_model_from_world(model, &d->surface.origin);
     for (int axis = 0; axis < 3; axis++)
@@ -219,7 +232,8 @@ vn_status vn_deviation_add_points(vn_deviation *deviation, const vn_pos *origin,
                                          deviations, objects, err);
 }
 
-static vn_status add_cloud(vn_deviation *d, const vn_model_data *model, const vn_part *part, vn_vec3 *points, vn_error *err)
+static vn_status add_cloud(vn_deviation *d, const vn_model_data *model, const vn_part *part,
+                           vn_vec3 *points, vn_error *err)
 {
     const vn_shape *shape = vn_part_shape(model, part);
     for (size_t i = 0, count = 0; shape->primitive == VN_POINTS && i < shape->count; i++) {
@@ -241,6 +255,7 @@ vn_status vn_deviation_add_model(vn_deviation *deviation, vn_model handle, vn_er
     vn_model_data *owner;
     vn_vec3 *points;
     VN_TRY(vn_scene_find_model(deviation->scene, handle, &owner, err));
+    VN_TRY(vn_require_whole(owner, err));
     const vn_model_data *model = vn_source_of(owner);
     vn_status status = vn_new(&model->host.mem, points, ROUND_POINTS) ? VN_OK : vn_fail_memory(err);
     for (size_t i = 0; !status && i < model->parts.count; i++)
@@ -263,6 +278,7 @@ vn_status vn_deviation_get_statistics(vn_deviation *deviation, size_t index,
     vn_deviation_statistics statistics;
     VN_TRY(vn_tally_statistics(&deviation->surface.host.mem, &deviation->tally, (uint32_t)index - 1,
                                &statistics, err));
+    statistics.mode = deviation->options.mode;
     if (index) {
         statistics.object = deviation->surface.objects.items[index - 1].handle;
     } else {

@@ -17,6 +17,9 @@ struct vn_deviation {
     vn_surface surface;
     vn_tally tally;
     uint64_t unmatched, left_out, seen;
+    VN_ARRAY(uint64_t) scans; /* a hash of each file that was counted */
+    uint64_t reference_key;   /* 0: not known yet */
+    uint32_t first_model;     /* the id from which a saved result numbers the models */
     VN_ARRAY(vn_kept_point) kept;
     uint32_t kept_lots;
     /* If set, one worker calls it during each round, so that writing overlaps measuring. */
@@ -27,6 +30,17 @@ struct vn_deviation {
     vn_nearest *found;
     uint32_t *order;
 };
+
+/* A hash of the reference's triangles. */
+VN_SHARED uint64_t vn_reference_key(vn_deviation *deviation);
+
+static inline bool vn_has_scan(const vn_deviation *deviation, uint64_t key)
+{
+    for (size_t i = 0; i < deviation->scans.count; i++)
+        if (deviation->scans.items[i] == key)
+            return true;
+    return false;
+}
 
 /* vn_deviation_add_points for points of a model, which need not be in the scene. */
 VN_SHARED vn_status vn_deviation_add_model_points(vn_deviation *deviation,

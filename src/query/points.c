@@ -10,6 +10,7 @@ vn_status vn_model_visit_points(const vn_scene *scene, vn_model handle,
     VN_REQUIRE(visit, err);
     vn_model_data *model;
     VN_TRY(vn_scene_find_model(scene, handle, &model, err));
+    VN_TRY(vn_require_whole(model, err));
     for (size_t i = 0; i < model->parts.count; i++) {
         const vn_part *part = &model->parts.items[i];
         const vn_shape *shape = vn_part_shape(model, part);

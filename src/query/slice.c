@@ -159,7 +159,8 @@ vn_status vn_scene_visit_section(const vn_scene *scene, const vn_section *plane,
         s.crop = vn_model_planes(&cutting, s.model, s.about);
         s.plane = s.crop.at[0];
         s.crop.at[0] = s.crop.at[--s.crop.count];
-        status = slice_model(&s, err);
+        status = vn_require_whole(s.owner, err);
+        status = status ? status : slice_model(&s, err);
     }
     vn_free(s.mem, s.segments.items);
     vn_free(s.mem, s.points.items);

@@ -39,18 +39,23 @@ static uint64_t key_of(uint32_t object, uint32_t bin)
     return (uint64_t)object << 32 | bin;
 }
 
-bool vn_tally_add(const vn_allocator *mem, vn_tally *tally, uint32_t object, double deviation)
+bool vn_tally_add_bin(const vn_allocator *mem, vn_tally *tally, vn_bin bin)
 {
-    uint32_t bin = bin_of(deviation),
-             *place = vn_map_slot(mem, &tally->places, key_of(object, bin));
-    if (place && *place == VN_NONE && vn_push(mem, &tally->bins, (vn_bin){object, bin})) {
+    uint32_t *place = vn_map_slot(mem, &tally->places, key_of(bin.object, bin.bin));
+    if (place && *place == VN_NONE && vn_push(mem, &tally->bins, (vn_bin){bin.object, bin.bin})) {
         *place = (uint32_t)tally->bins.count - 1;
         tally->sorted = false;
     }
     if (!place || *place == VN_NONE)
         return false;
-    tally->bins.items[*place].count++;
+    tally->bins.items[*place].count += bin.count;
+    return true;
+}
 
+bool vn_tally_add(const vn_allocator *mem, vn_tally *tally, uint32_t object, double deviation)
+{
+    if (!vn_tally_add_bin(mem, tally, (vn_bin){object, bin_of(deviation), 1}))
+        return false;
     vn_sums *sums = &tally->sums[object];
     double size = fabs(deviation);
     uint64_t steps = (uint64_t)(int64_t)(size * VN_STEPS_PER_METRE + 0.5);
@@ -78,11 +83,10 @@ static int compare_bins(const void *a, const void *b)
     return VN_COMPARE(key_of(x->object, x->bin), key_of(y->object, y->bin));
 }
 
-/* The place of the object's first bin, with all of them in order. */
-static size_t first_bin(vn_tally *tally, uint32_t object)
+size_t vn_tally_first_bin(vn_tally *tally, uint32_t object)
 {
     vn_bin *bins = tally->bins.items;
-    if (!tally->sorted) {
+    if (!tally->sorted && bins) {
         qsort(bins, tally->bins.count, sizeof *bins, compare_bins);
         for (uint32_t i = 0; i < tally->bins.count; i++)
             vn_map_update(&tally->places, key_of(bins[i].object, bins[i].bin), i);
@@ -105,7 +109,7 @@ static vn_status percentile(const vn_allocator *mem, vn_tally *tally, uint32_t o
 {
     uint64_t rank = count - count / 20, passed = 0, *counts;
     if (object != VN_NONE) {
-        const vn_bin *bin = &tally->bins.items[first_bin(tally, object)];
+        const vn_bin *bin = &tally->bins.items[vn_tally_first_bin(tally, object)];
         while ((passed += bin->count) < rank)
             bin++;
         *size = fabs(vn_bin_value(bin->bin));
@@ -132,6 +136,16 @@ static void join(vn_sums *into, const vn_sums *other)
                       into->sum + other->sum,
                       into->fine_squares + other->fine_squares,
                       into->coarse_squares + other->coarse_squares};
+}
+
+bool vn_tally_join(const vn_allocator *mem, vn_tally *tally, const vn_tally *other)
+{
+    for (size_t i = 0; i < other->bins.count; i++)
+        if (!vn_tally_add_bin(mem, tally, other->bins.items[i]))
+            return false;
+    for (size_t i = 0; i < tally->object_count; i++)
+        join(&tally->sums[i], &other->sums[i]);
+    return true;
 }
 
 vn_status vn_tally_statistics(const vn_allocator *mem, vn_tally *tally, uint32_t object,

@@ -2,6 +2,7 @@
 #ifndef VN_QUERY_TALLY_H
 #define VN_QUERY_TALLY_H
 
+#include "base/error.h"
 #include "base/map.h"
 #include "space/fixed.h"
 
@@ -32,10 +33,17 @@ typedef struct {
 } vn_tally;
 
 /* These are false without memory. Free it either way. */
-bool vn_tally_init(const vn_allocator *mem, vn_tally *tally, size_t object_count, double tolerance);
+VN_SHARED bool vn_tally_init(const vn_allocator *mem, vn_tally *tally, size_t object_count,
+                             double tolerance);
 bool vn_tally_add(const vn_allocator *mem, vn_tally *tally, uint32_t object, double deviation);
+/* It leaves the sums alone. */
+VN_SHARED bool vn_tally_add_bin(const vn_allocator *mem, vn_tally *tally, vn_bin bin);
+/* Both have the same objects. */
+VN_SHARED bool vn_tally_join(const vn_allocator *mem, vn_tally *tally, const vn_tally *other);
 void vn_tally_free(const vn_allocator *mem, vn_tally *tally);
 
+/* The place of the object's first bin, with all of them put in order. */
+VN_SHARED size_t vn_tally_first_bin(vn_tally *tally, uint32_t object);
 /* Of one object, or of all for VN_NONE. Leaves the handle and the unmatched counts at zero. */
 vn_status vn_tally_statistics(const vn_allocator *mem, vn_tally *tally, uint32_t object,
                               vn_deviation_statistics *out, vn_error *err);

@@ -56,7 +56,7 @@ vn_status vn_cloud_order_build(const vn_model_data *model, const vn_part *part, 
     vn_grouping grouping = {locate_points, &c, VN_CHUNK_POINTS, WIDEST_CHUNK};
     VN_TRY(vn_group_in_space(&model->host, &grouping, vn_part_bounds(model, part), out->points,
                              c.shape->count, &out->ends, err));
-    out->usual_spacing = usual_spacing(model, part, out);
+    out->usual_spacing = c.shape->spacing > 0 ? c.shape->spacing : usual_spacing(model, part, out);
     return VN_OK;
 }
 
@@ -95,9 +95,11 @@ vn_chunk vn_chunk_pack(const vn_model_data *model, const vn_part *part, const ui
     return chunk;
 }
 
-void vn_chunk_sort_by_level(const vn_chunk *chunk, uint32_t *points, uint64_t *offsets, size_t count, uint16_t counts[VN_CHUNK_LEVELS])
+void vn_chunk_sort_by_level(const vn_chunk *chunk, uint32_t *points, uint64_t *offsets,
+                            size_t count, uint16_t counts[VN_CHUNK_LEVELS])
 {
-    uint32_t taken[VN_CHUNK_LEVELS][32 * 32] = {0}, old_points[VN_CHUNK_POINTS]; /* a bit for each x */
+    uint32_t taken[VN_CHUNK_LEVELS][32 * 32] = {0},
+                                         old_points[VN_CHUNK_POINTS]; /* a bit for each x */
     uint64_t old_offsets[VN_CHUNK_POINTS];
     uint8_t levels[VN_CHUNK_POINTS];
     size_t starts[VN_CHUNK_LEVELS + 1] = {0};
@@ -105,9 +107,13 @@ void vn_chunk_sort_by_level(const vn_chunk *chunk, uint32_t *points, uint64_t *o
     for (size_t i = 0; i < count; i++) {
         uint32_t cell[3], level = 0;
         for (int axis = 0; axis < 3; axis++)
-            cell[axis] = (uint32_t)vn_min((double)(int32_t)(offsets[i] >> axis * VN_OFFSET_BITS & ((1 << VN_OFFSET_BITS) - 1)) * per_step.at[axis], 31);
+            cell[axis] = (uint32_t)vn_min((double)(int32_t)(offsets[i] >> axis * VN_OFFSET_BITS &
+                                                            ((1 << VN_OFFSET_BITS) - 1)) *
+                                              per_step.at[axis],
+                                          31);
         for (bool first = true; level < VN_CHUNK_LEVELS && first; level += first) {
-            uint32_t *row = &taken[level][(cell[2] >> level) * 32 + (cell[1] >> level)], bit = 1U << (cell[0] >> level);
+            uint32_t *row = &taken[level][(cell[2] >> level) * 32 + (cell[1] >> level)],
+                     bit = 1U << (cell[0] >> level);
             first = !(*row & bit);
             *row |= bit;
         }

@@ -31,7 +31,8 @@ enum { VN_CHUNK_LEVELS = 4 };
 
 /* Reorders a packed chunk for levels of detail. Of the cube on its longest side, cut into 32, 16, 8
    or 4 cells a side, the first counts[0], [1], [2] or [3] points reach every cell that has any. */
-VN_SHARED void vn_chunk_sort_by_level(const vn_chunk *chunk, uint32_t *points, uint64_t *offsets, size_t count, uint16_t counts[VN_CHUNK_LEVELS]);
+VN_SHARED void vn_chunk_sort_by_level(const vn_chunk *chunk, uint32_t *points, uint64_t *offsets,
+                                      size_t count, uint16_t counts[VN_CHUNK_LEVELS]);
 
 /* How wide points are drawn, which picks on the CPU follow too. */
 

@@ -19,8 +19,10 @@ vn_status vn_clipping_set_sections(vn_clipping *clipping, const vn_section *sect
                            i + 1);
     for (size_t i = 0; i < count; i++) {
         clipping->sections[i] = sections[i];
-        vn_vec3 normal = vn_load(sections[i].normal); /* one that we gave out comes back as it was */
-        vn_store(clipping->sections[i].normal, fabs(vn_length(normal) - 1) < 1e-15 ? normal : vn_unit(normal));
+        vn_vec3 normal =
+            vn_load(sections[i].normal); /* one that we gave out comes back as it was */
+        vn_store(clipping->sections[i].normal,
+                 fabs(vn_length(normal) - 1) < 1e-15 ? normal : vn_unit(normal));
     }
     clipping->section_count = count;
     return VN_OK;

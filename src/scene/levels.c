@@ -13,7 +13,8 @@ static float longest_edge(const float *locals, const uint32_t corners[3])
 {
     float longest = 0;
     for (int i = 0; i < 3; i++) {
-        const float *a = locals + (size_t)3 * corners[i], *b = locals + (size_t)3 * corners[(i + 1) % 3];
+        const float *a = locals + (size_t)3 * corners[i],
+                    *b = locals + (size_t)3 * corners[(i + 1) % 3];
         float x = a[0] - b[0], y = a[1] - b[1], z = a[2] - b[2], square = x * x + y * y + z * z;
         longest = square > longest ? square : longest;
     }
@@ -21,11 +22,14 @@ static float longest_edge(const float *locals, const uint32_t corners[3])
 }
 
 /* `primitives` may be NULL, for each triangle's own index. */
-static bool add_level(const vn_allocator *mem, const vn_batch *batch, vn_levels *l, const uint32_t *indices, const uint32_t *primitives, size_t count, double error)
+static bool add_level(const vn_allocator *mem, const vn_batch *batch, vn_levels *l,
+                      const uint32_t *indices, const uint32_t *primitives, size_t count,
+                      double error)
 {
     vn_level level = {.first = l->primitives.count, .count = count, .error = error};
     size_t end = level.first + count;
-    if (!vn_reserve(mem, &l->indices, 3 * end) || !vn_reserve(mem, &l->primitives, end) || !vn_reserve(mem, &l->lengths, count))
+    if (!vn_reserve(mem, &l->indices, 3 * end) || !vn_reserve(mem, &l->primitives, end) ||
+        !vn_reserve(mem, &l->lengths, count))
         return false;
     for (size_t i = 0; i < count; i++)
         level.edge += l->lengths.items[i] = longest_edge(batch->locals, indices + 3 * i);
@@ -48,7 +52,8 @@ static bool add_level(const vn_allocator *mem, const vn_batch *batch, vn_levels 
 static void find_open_edges(const vn_shape *mesh, uint32_t *open_edges)
 {
     memset(open_edges, 0, mesh->vertex_count * sizeof *open_edges);
-    for (const uint32_t *corners = mesh->indices; corners < mesh->indices + 3 * mesh->count; corners += 3) {
+    for (const uint32_t *corners = mesh->indices; corners < mesh->indices + 3 * mesh->count;
+         corners += 3) {
         uint32_t marks[3];
         for (int i = 0; i < 3; i++)
             marks[i] = (uint32_t)(vn_mix(corners[i] + 1) >> 32);
@@ -63,7 +68,8 @@ static uint64_t cell_of(vn_vec3 local, double per_cell, double *off_centre)
     uint64_t key = 0;
     *off_centre = 0;
     for (int axis = 0; axis < 3; axis++) {
-        double cells = vn_clamp(local.at[axis] * per_cell + (1 << (CELL_BITS - 1)), 0, (1 << CELL_BITS) - 1);
+        double cells =
+            vn_clamp(local.at[axis] * per_cell + (1 << (CELL_BITS - 1)), 0, (1 << CELL_BITS) - 1);
         uint32_t whole = (uint32_t)cells;
         key = key << CELL_BITS | whole;
         *off_centre += (cells - whole - 0.5) * (cells - whole - 0.5);
@@ -72,7 +78,8 @@ static uint64_t cell_of(vn_vec3 local, double per_cell, double *off_centre)
 }
 
 /* Of the stand-ins in a cell, the most central takes over from the others. */
-static bool cluster(const vn_allocator *mem, const vn_batch *batch, vn_levels *l, double cell, double *error)
+static bool cluster(const vn_allocator *mem, const vn_batch *batch, vn_levels *l, double cell,
+                    double *error)
 {
     uint32_t *stand_ins = l->stand_ins.items;
     vn_map cells = {0};
@@ -81,9 +88,11 @@ static bool cluster(const vn_allocator *mem, const vn_batch *batch, vn_levels *l
     for (uint32_t v = 0; ok && v < batch->mesh.vertex_count; v++) {
         if (stand_ins[v] != v || l->open_edges.items[v])
             continue;
-        uint32_t *chosen = vn_map_slot(mem, &cells, cell_of(local_of(batch, v), 1 / cell, &off_centre));
+        uint32_t *chosen =
+            vn_map_slot(mem, &cells, cell_of(local_of(batch, v), 1 / cell, &off_centre));
         ok = chosen != NULL;
-        if (ok && (*chosen == VN_NONE || (cell_of(local_of(batch, *chosen), 1 / cell, &rival), off_centre < rival)))
+        if (ok && (*chosen == VN_NONE ||
+                   (cell_of(local_of(batch, *chosen), 1 / cell, &rival), off_centre < rival)))
             *chosen = v;
     }
     for (uint32_t v = 0; ok && v < batch->mesh.vertex_count; v++)
@@ -122,8 +131,10 @@ bool vn_levels_build(const vn_allocator *mem, const vn_batch *batch, vn_levels *
         return false;
     if (mesh->count < FEWEST_TO_SIMPLIFY || !(levels->at[0].edge > 0))
         return true;
-    if (!vn_reserve(mem, &levels->open_edges, mesh->vertex_count) || !vn_reserve(mem, &levels->stand_ins, mesh->vertex_count) ||
-        !vn_reserve(mem, &levels->loose_indices, 3 * mesh->count) || !vn_reserve(mem, &levels->loose_primitives, mesh->count))
+    if (!vn_reserve(mem, &levels->open_edges, mesh->vertex_count) ||
+        !vn_reserve(mem, &levels->stand_ins, mesh->vertex_count) ||
+        !vn_reserve(mem, &levels->loose_indices, 3 * mesh->count) ||
+        !vn_reserve(mem, &levels->loose_primitives, mesh->count))
         return false;
     find_open_edges(mesh, levels->open_edges.items);
     for (uint32_t v = 0; v < mesh->vertex_count; v++)
@@ -135,7 +146,8 @@ bool vn_levels_build(const vn_allocator *mem, const vn_batch *batch, vn_levels *
         size_t kept = collapse(levels);
         if (!kept || kept > levels->at[levels->count - 1].count * 2 / 3)
             break;
-        if (!add_level(mem, batch, levels, levels->loose_indices.items, levels->loose_primitives.items, kept, error))
+        if (!add_level(mem, batch, levels, levels->loose_indices.items,
+                       levels->loose_primitives.items, kept, error))
             return false;
     }
     return true;
@@ -143,8 +155,10 @@ bool vn_levels_build(const vn_allocator *mem, const vn_batch *batch, vn_levels *
 
 void vn_levels_free(const vn_allocator *mem, vn_levels *levels)
 {
-    const void *arrays[] = {levels->indices.items, levels->primitives.items, levels->loose_indices.items, levels->loose_primitives.items,
-                            levels->open_edges.items, levels->stand_ins.items, levels->lengths.items};
+    const void *arrays[] = {levels->indices.items,       levels->primitives.items,
+                            levels->loose_indices.items, levels->loose_primitives.items,
+                            levels->open_edges.items,    levels->stand_ins.items,
+                            levels->lengths.items};
     for (size_t i = 0; i < VN_COUNT(arrays); i++)
         vn_free(mem, arrays[i]);
 }

@@ -29,6 +29,7 @@ void vn_model_free(vn_model_data *model)
         vn_disown(model->objects.items[i].body);
     }
     vn_disown(model->cache);
+    vn_disown(model->partial);
     vn_model_free(model->source);
     vn_free(&mem, model->mount.frame);
     for (size_t i = 0; i < model->shapes.count; i++)
@@ -36,9 +37,10 @@ void vn_model_free(vn_model_data *model)
     for (size_t i = 0; i < model->images.count; i++)
         vn_free(&mem, model->images.items[i].pixels);
     vn_free_texts(&mem, model->warnings.items, model->warnings.count);
-    const void *blocks[] = {model->name,          model->path,         model->crs,
-                            model->objects.items, model->shapes.items, model->parts.items,
-                            model->images.items,  model->measured, model->recipe.columns, model->recipe.crs, model->recipe.overlay, model};
+    const void *blocks[] = {model->name,          model->path,           model->crs,
+                            model->objects.items, model->shapes.items,   model->parts.items,
+                            model->images.items,  model->measured,       model->recipe.columns,
+                            model->recipe.crs,    model->recipe.overlay, model};
     for (size_t i = 0; i < VN_COUNT(blocks); i++)
         vn_free(&mem, blocks[i]);
 }
@@ -197,6 +199,15 @@ vn_status vn_model_set_mount(vn_model_data *model, const char *body, const char 
     vn_free(&model->host.mem, mount->frame);
     *mount = (vn_mount){frame, .placement = mount->placement, .revision = mount->revision + 1};
     vn_store_matrix(mount->pose.rotation, vn_identity());
+    return VN_OK;
+}
+
+vn_status vn_require_whole(const vn_model_data *model, vn_error *err)
+{
+    if (model->partial)
+        return vn_fail(err, VN_UNSUPPORTED,
+                       "that needs all %zu points of '%s', which are past the memory budget",
+                       (size_t)model->file_points, model->name);
     return VN_OK;
 }
 

@@ -65,7 +65,7 @@ typedef struct {
     bool by_latitude;  /* a site that was given as `place` and `origin` */
     vn_vec3 place;     /* latitude, longitude and height */
     vn_pos origin;
-    vn_pad pad;        /* a radius of 0: none */
+    vn_pad pad; /* a radius of 0: none */
     uint64_t revision;
 } vn_mount;
 
@@ -103,6 +103,8 @@ typedef struct vn_model_data {
     vn_pos *measured; /* the points of a measurement's overlay */
     size_t measured_count;
     vn_owned *cache;
+    vn_owned *partial;    /* of a cloud that holds only some of its file's points */
+    uint64_t file_points; /* how many that file has */
     /* Each advances when what is derived from it goes out of date. */
     uint64_t geometry_revision, object_revision, placement_revision;
 } vn_model_data;
@@ -136,6 +138,9 @@ void vn_model_swap_geometry(vn_model_data *model, vn_model_data *other);
 VN_SHARED vn_status vn_model_set_mount(vn_model_data *model, const char *body, const char *suffix,
                                        vn_error *err);
 VN_SHARED vn_status vn_check_image_size(uint32_t width, uint32_t height, vn_error *err);
+
+/* For work that needs every point. */
+VN_SHARED vn_status vn_require_whole(const vn_model_data *model, vn_error *err);
 
 /* The numbers to measure with. Objects are the model's own either way. */
 static inline const vn_model_data *vn_source_of(const vn_model_data *model)

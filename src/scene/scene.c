@@ -91,7 +91,7 @@ static const vn_model_data *first_with_crs(vn_model_data *const *models, size_t 
 
 /* All that can fail, so that adopting itself cannot. */
 vn_status vn_scene_make_room(vn_scene *scene, vn_model_data **models, size_t count, size_t warnings,
-                           vn_error *err)
+                             vn_error *err)
 {
     const vn_model_data *first = first_with_crs(scene->models.items, scene->models.count);
     if (!first)
@@ -128,7 +128,8 @@ static void take_warnings(vn_scene *scene, vn_text_array *warnings)
     warnings->count = 0;
 }
 
-void vn_scene_take(vn_scene *scene, vn_model_data **models, size_t count, vn_text_array *more_warnings)
+void vn_scene_take(vn_scene *scene, vn_model_data **models, size_t count,
+                   vn_text_array *more_warnings)
 {
     if (more_warnings)
         take_warnings(scene, more_warnings);
@@ -139,7 +140,8 @@ void vn_scene_take(vn_scene *scene, vn_model_data **models, size_t count, vn_tex
         scene->models.items[scene->models.count++] = model;
         for (size_t object = 0; object < model->objects.count; object++) {
             model->objects.items[object].id = ++scene->last_object_id;
-            scene->owners.items[scene->owners.count++] = (vn_owner){scene->last_object_id, model->id};
+            scene->owners.items[scene->owners.count++] =
+                (vn_owner){scene->last_object_id, model->id};
         }
         take_warnings(scene, &model->warnings);
         vn_camera_invalidate(scene->camera);
@@ -149,7 +151,8 @@ void vn_scene_take(vn_scene *scene, vn_model_data **models, size_t count, vn_tex
 vn_status vn_scene_adopt(vn_scene *scene, vn_model_data **models, size_t count,
                          vn_text_array *more_warnings, vn_error *err)
 {
-    vn_status status = vn_scene_make_room(scene, models, count, more_warnings ? more_warnings->count : 0, err);
+    vn_status status =
+        vn_scene_make_room(scene, models, count, more_warnings ? more_warnings->count : 0, err);
     if (!status)
         vn_scene_take(scene, models, count, more_warnings);
     for (size_t i = 0; status && i < count; i++)

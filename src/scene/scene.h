@@ -37,8 +37,10 @@ VN_SHARED vn_status vn_scene_adopt(vn_scene *scene, vn_model_data **models, size
                                    vn_text_array *more_warnings, vn_error *err);
 
 /* Its two steps. Only the first can fail. */
-vn_status vn_scene_make_room(vn_scene *scene, vn_model_data **models, size_t count, size_t warnings, vn_error *err);
-void vn_scene_take(vn_scene *scene, vn_model_data **models, size_t count, vn_text_array *more_warnings);
+vn_status vn_scene_make_room(vn_scene *scene, vn_model_data **models, size_t count, size_t warnings,
+                             vn_error *err);
+void vn_scene_take(vn_scene *scene, vn_model_data **models, size_t count,
+                   vn_text_array *more_warnings);
 /* Adopts one model if `status`, that of building it, is VN_OK, and frees it otherwise. `out` may be
    NULL. */
 VN_SHARED vn_status vn_scene_adopt_built(vn_scene *scene, vn_model_data *model, vn_status status,

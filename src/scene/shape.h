@@ -44,6 +44,10 @@ typedef struct {
     uint32_t symbol;
     vn_material material;
     vn_box bounds;
+    /* Of a part of a larger cloud, or else 0: how many first points are an even sample of the
+       whole, and the whole's usual metres between neighbours. */
+    size_t even_count;
+    double spacing;
     uint32_t renumbered; /* scratch, while a model drops shapes */
 } vn_shape;
 
@@ -92,8 +96,8 @@ static inline vn_box vn_primitive_box(const vn_shape *shape, size_t primitive)
 
 VN_SHARED void vn_shape_free(const vn_allocator *mem, vn_shape *shape);
 /* NULL stays NULL; a failure clears `ok`. */
-VN_SHARED void *vn_copy_optional(const vn_allocator *mem, const void *source, size_t count, size_t size,
-                       bool *ok);
+VN_SHARED void *vn_copy_optional(const vn_allocator *mem, const void *source, size_t count,
+                                 size_t size, bool *ok);
 /* The copy has positions, even of points on a grid. Free it on failure too. */
 bool vn_shape_copy(const vn_allocator *mem, const vn_shape *shape, vn_shape *out);
 /* Drops unused vertices, finds the bounds and fills in the material's defaults. Indices must be

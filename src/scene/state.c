@@ -135,6 +135,7 @@ vn_status vn_model_get_info(const vn_scene *scene, vn_model handle, vn_model_inf
         VN_TRY(vn_pos_offset(&info.low, box.min.at, err));
         VN_TRY(vn_pos_offset(&info.high, box.max.at, err));
     }
+    info.streamed_points = model->file_points;
     for (size_t i = 0; !info.has_points && i < model->shapes.count; i++)
         info.has_points = model->shapes.items[i].primitive == VN_POINTS;
     return vn_sized_write(out, &info, sizeof info, err);
@@ -158,6 +159,7 @@ vn_status vn_model_get_extents(const vn_scene *scene, vn_model handle, vn_model_
 {
     vn_model_data *owner;
     VN_TRY(vn_scene_find_model(scene, handle, &owner, err));
+    VN_TRY(vn_require_whole(owner, err));
     const vn_model_data *model = vn_source_of(owner);
     enum { SOLIDS = VN_LABELS };
     vn_model_extents extents = {0};
@@ -184,13 +186,15 @@ vn_status vn_model_get_extents(const vn_scene *scene, vn_model handle, vn_model_
     return vn_sized_write(out, &extents, sizeof extents, err);
 }
 
-const char *vn_object_property(const vn_scene *scene, vn_object object, size_t index, const char **value)
+const char *vn_object_property(const vn_scene *scene, vn_object object, size_t index,
+                               const char **value)
 {
     vn_model_data *model;
     uint32_t place;
     if (!value || vn_scene_find_object(scene, object, &model, &place, NULL))
         return NULL;
-    for (const char *name = model->objects.items[place].properties; name && *name; name = *value + strlen(*value) + 1) {
+    for (const char *name = model->objects.items[place].properties; name && *name;
+         name = *value + strlen(*value) + 1) {
         *value = name + strlen(name) + 1;
         if (index-- == 0)
             return name;

@@ -13,8 +13,9 @@ static void free_body(vn_owned *owned)
     vn_allocator mem = body->mem;
     vn_ground_destroy(body->ground);
     vn_trace_free(&mem, body->trace);
-    const void *blocks[] = {body->given.parent, body->given.states, body->map.pixels,
-                            body->relief.given.heights, body->files[0], body->files[1], body->files[2], body};
+    const void *blocks[] = {
+        body->given.parent, body->given.states, body->map.pixels, body->relief.given.heights,
+        body->files[0],     body->files[1],     body->files[2],   body};
     for (size_t i = 0; i < VN_COUNT(blocks); i++)
         vn_free(&mem, blocks[i]);
 }

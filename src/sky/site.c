@@ -96,6 +96,7 @@ vn_status vn_model_warp(vn_model_data *model, const vn_warp *warp, bool keep_sou
         return vn_fail(err, VN_BAD_ARGUMENT, "it is already reprojected or mounted");
     if (!model->parts.count)
         return vn_fail(err, VN_BAD_ARGUMENT, "it holds nothing to place");
+    VN_TRY(vn_require_whole(model, err));
     vn_model_data *other = vn_model_new(&model->host);
     vn_status status = other ? bend(model, warp, other, err) : vn_fail_memory(err);
     if (!status)
@@ -202,7 +203,8 @@ vn_status vn_model_stand_at(vn_model_data *model, const vn_site *site, vn_vec3 r
         return vn_fail(err, VN_OUT_OF_RANGE, "a site's own coordinates must be within 1e9 m");
     vn_pos origin = vn_pos_of(plane.origin);
     plane.origin = vn_pos_metres(&origin);
-    VN_TRY(vn_model_stand(model, site->body, radii, &(vn_warp){drop_to_ground, &plane}, plane.origin, err));
+    VN_TRY(vn_model_stand(model, site->body, radii, &(vn_warp){drop_to_ground, &plane},
+                          plane.origin, err));
     model->mount.by_latitude = true;
     model->mount.place = vn_vec(site->latitude, site->longitude, site->height);
     model->mount.origin = origin;

@@ -162,7 +162,8 @@ static const char *format(vn_fixed value, int decimals, char text[VN_FIXED_TEXT_
     const uint64_t billion = 1000000000, scale = decimals == 9 ? billion : 10 * billion;
     vn_i128 steps = vn_steps(value);
     vn_u128 magnitude = steps < 0 ? -(vn_u128)steps : (vn_u128)steps;
-    uint64_t fraction = (uint64_t)(((vn_u128)(uint32_t)magnitude * scale + ((uint64_t)1 << 31)) >> 32);
+    uint64_t fraction =
+        (uint64_t)(((vn_u128)(uint32_t)magnitude * scale + ((uint64_t)1 << 31)) >> 32);
     vn_u128 metres = (magnitude >> 32) + fraction / scale;
     fraction %= scale;
 

@@ -121,14 +121,14 @@ TEST(small_pages_and_standard_webgpu_give_the_same_picture)
                       .positions = (double[]){0, 0, 0, 1, 0, 0, 0, 1, 1},
                       .instances = &instances[0][0],
                       .instance_count = INSTANCES});
-    take_fitted(&here, 0, false);
+    take_fitted(&here, VN_DRAW_HARDWARE_ONLY, false); /* a page's size decides its route */
 
     vn_device *limited;
     vn_renderer *usual = renderer;
     ok(vn_device_create(&VN_INIT(vn_device_options, .buffer_limit = 4 << 20, .standard_only = 1),
                         &limited, err));
     ok(vn_renderer_create(limited, scene, &renderer, err));
-    take_fitted(&there, 0, false);
+    take_fitted(&there, VN_DRAW_HARDWARE_ONLY, false);
     vn_renderer_destroy(renderer);
     vn_device_destroy(limited);
     renderer = usual;

@@ -128,7 +128,8 @@ static const char *breach(const char *source)
     if (matches(source, "^ +[a-z_]*(translation|origin|camera|world)[a-z_]*: "))
         return "declares a translation of its own";
     if (matches(source, "@location\\(5\\) position|var<storage> (offsets|slots)") &&
-        matches(source, "^@(vertex|compute)") && !matches(source, "relative_to_eye\\(|place\\(|shade_vertex\\("))
+        matches(source, "^@(vertex|compute)") &&
+        !matches(source, "relative_to_eye\\(|place\\(|shade_vertex\\("))
         return "places geometry without the helper";
     return NULL;
 }

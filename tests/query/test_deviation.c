@@ -55,6 +55,38 @@ TEST(closest_points_equal_brute_force_at_national_grid_coordinates)
     assert_true(worst_naive > 0.01);
 }
 
+TEST(many_rays_equal_brute_force)
+{
+    enum { TRIANGLES = 600, RAYS = 1500 };
+    static vn_vec3 corners[3 * TRIANGLES], rays[RAYS][2];
+    double found[RAYS];
+    uint64_t seed = 23;
+    size_t hits = 0;
+    random_triangles(&seed, grid, corners, TRIANGLES);
+    add_triangles(new_model((vn_pos){0}), corners, TRIANGLES, NULL);
+    for (size_t i = 0; i < RAYS; i++) {
+        rays[i][0] = vn_add(grid, random_vector(&seed, i % 5 ? 25 : 3000));
+        rays[i][1] = vn_unit(vn_sub(vn_add(grid, random_vector(&seed, 20)), rays[i][0]));
+        if (i % 5 == 1)
+            rays[i][1] = vn_scale(vn_identity().row[i % 3], i % 2 ? 1 : -1);
+    }
+    vn_deviation *job = measure((vn_deviation_options){0}, NULL, 0, NULL);
+    ok(vn_deviation_cast_rays(job, NULL, rays[0][0].at, RAYS, found, NULL, err));
+    for (size_t i = 0; i < RAYS; i++) {
+        double least = INFINITY;
+        for (size_t t = 0; t < COUNT(corners); t += 3)
+            least = fmin(least, ray_to_triangle(rays[i][0], rays[i][1], corners + t));
+        hits += isfinite(least) != 0;
+        check(isinf(least) ? isnan(found[i]) : fabs(found[i] - least) < 1e-7, "ray %zu: %g, not %g",
+              i, found[i], least);
+    }
+    assert_true(hits > RAYS / 5);
+    rays[7][1].x = 2;
+    refused(vn_deviation_cast_rays(job, NULL, rays[0][0].at, RAYS, found, NULL, err),
+            VN_OUT_OF_RANGE, "ray 7");
+    vn_deviation_destroy(job);
+}
+
 /* Case 21 and its kind: a sharp wedge whose faces are wound at random and share no index. */
 TEST(the_sign_is_right_at_sharp_edges_and_corners)
 {
@@ -151,6 +183,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         IN_SCENE(closest_points_equal_brute_force_at_national_grid_coordinates),
+        IN_SCENE(many_rays_equal_brute_force),
         IN_SCENE(the_sign_is_right_at_sharp_edges_and_corners),
         IN_SCENE(up_is_positive_on_either_winding_and_a_cavity_is_outside),
         IN_SCENE(statistics_use_every_point_in_any_grouping),

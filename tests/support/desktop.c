@@ -23,9 +23,12 @@ static pid_t start(const char *line)
 {
     char script[3 * PATH_MAX], build[PATH_MAX];
     assert_non_null(realpath(getenv("VERNIER_BUILD") ? getenv("VERNIER_BUILD") : "build", build));
-    snprintf(script, sizeof script, "cd '%s' && PATH='%s':$PATH exec env %s", scratch("").text, build, line);
+    snprintf(script, sizeof script, "cd '%s' && PATH='%s':$PATH exec env %s", scratch("").text,
+             build, line);
     pid_t child;
-    assert_int_equal(posix_spawn(&child, "/bin/sh", NULL, NULL, (char *[]){"sh", "-c", script, NULL}, environ), 0);
+    assert_int_equal(
+        posix_spawn(&child, "/bin/sh", NULL, NULL, (char *[]){"sh", "-c", script, NULL}, environ),
+        0);
     return child;
 }
 
@@ -40,7 +43,8 @@ void wait_for_file(const char *name)
 bool open_desktop(void)
 {
     write_text("display", "%s", "");
-    server = start("Xvfb -displayfd 1 -screen 0 1600x1200x24 -nolisten tcp -noreset >display 2>/dev/null");
+    server = start(
+        "Xvfb -displayfd 1 -screen 0 1600x1200x24 -nolisten tcp -noreset >display 2>/dev/null");
     for (int i = 0; !display && i < PATIENCE && !waitpid(server, NULL, WNOHANG); i++) {
         char *number = read_bytes(scratch("display").text, NULL), name[16];
         snprintf(name, sizeof name, ":%.*s", (int)strcspn(number, "\n"), number);
@@ -62,7 +66,8 @@ void close_desktop(void)
 static void wait_for_event(int type, XEvent *event)
 {
     for (int i = 0; !XCheckTypedEvent(display, type, event); i++) {
-        check(i < PATIENCE && !waitpid(viewer, NULL, WNOHANG), "the viewer sent no event of type %d", type);
+        check(i < PATIENCE && !waitpid(viewer, NULL, WNOHANG),
+              "the viewer sent no event of type %d", type);
         pause_briefly();
     }
 }
@@ -177,7 +182,11 @@ static Atom atom(const char *name)
 
 static void send_message(const char *type, Window source, long second, long third, long fifth)
 {
-    XEvent event = {.xclient = {.type = ClientMessage, .window = window, .message_type = atom(type), .format = 32, .data.l = {(long)source, second, third, 0, fifth}}};
+    XEvent event = {.xclient = {.type = ClientMessage,
+                                .window = window,
+                                .message_type = atom(type),
+                                .format = 32,
+                                .data.l = {(long)source, second, third, 0, fifth}}};
     XSendEvent(display, window, False, NoEventMask, &event);
 }
 
@@ -194,8 +203,13 @@ void drop_file(const char *name)
     XSelectionRequestEvent asked = event.xselectionrequest;
     char address[PATH_MAX + 16];
     int length = snprintf(address, sizeof address, "file://%s\r\n", scratch(name).text);
-    XChangeProperty(display, asked.requestor, asked.property, asked.target, 8, PropModeReplace, (unsigned char *)address, length);
-    event = (XEvent){.xselection = {.type = SelectionNotify, .requestor = asked.requestor, .selection = asked.selection, .target = asked.target, .property = asked.property}};
+    XChangeProperty(display, asked.requestor, asked.property, asked.target, 8, PropModeReplace,
+                    (unsigned char *)address, length);
+    event = (XEvent){.xselection = {.type = SelectionNotify,
+                                    .requestor = asked.requestor,
+                                    .selection = asked.selection,
+                                    .target = asked.target,
+                                    .property = asked.property}};
     XSendEvent(display, asked.requestor, False, NoEventMask, &event);
     XSync(display, False);
 }

@@ -20,7 +20,8 @@ static vn_pos position(const char *route)
 {
     vn_pos found;
     for (size_t axis = 0; axis < 3; axis++)
-        ok(vn_fixed_parse(json_string_value(json_array_get(result(route), axis)), &found.axis[axis], err));
+        ok(vn_fixed_parse(json_string_value(json_array_get(result(route), axis)), &found.axis[axis],
+                          err));
     return found;
 }
 
@@ -87,7 +88,8 @@ TEST(the_point_under_the_cursor_stays_there)
 TEST(the_wheel_alone_goes_from_a_bolt_to_the_stars_and_back)
 {
     const char *bolt = "21530005,6782005,1.001";
-    open_viewer("vernier view --save view.json --json --size 401x401 --msaa 1 slab.obj --eye 21530005,6782004.97,1.041 --target 21530005,6782005,1.001");
+    open_viewer("vernier view --save view.json --json --size 401x401 --msaa 1 slab.obj --eye "
+                "21530005,6782004.97,1.041 --target 21530005,6782005,1.001");
     move_to(AT(200, 200));
     EVENTUALLY((spin(WHEEL_OUT, 30), save_view()), eye_distance(bolt) > 4e16);
     EVENTUALLY((spin(WHEEL_IN, 30), save_view()), eye_distance(bolt) < 0.05);
@@ -109,7 +111,8 @@ TEST(a_saved_view_keeps_every_digit_and_renders_as_the_screenshot)
     save_view();
     assert_place(position("measurements/0/0"), "21530000,6782000,1.001");
     assert_place(position("measurements/0/1"), "21530012.1,6782004.9,2.345");
-    assert_near(between(place("21530005.525,6782002.475,1.001"), position("sections/0/point")).x, 0, 1e-6);
+    assert_near(between(place("21530005.525,6782002.475,1.001"), position("sections/0/point")).x, 0,
+                1e-6);
     double width = number("crop/size/0");
     vn_vec3 corner = between(place("21529995,6782015,0"), position("crop/corner"));
     int x = (int)((corner.x + width) * 20), y = (int)(-(corner.y + number("crop/size/1") / 2) * 20);
@@ -120,7 +123,8 @@ TEST(a_saved_view_keeps_every_digit_and_renders_as_the_screenshot)
     assert_near(number("crop/size/0"), width + 1.5, 1e-6);
     close_viewer();
     run(0, "vernier render view.json -o again.png --save again.json");
-    assert_true(same_files("vernier-001.png", "again.png") && same_files("view.json", "again.json"));
+    assert_true(same_files("vernier-001.png", "again.png") &&
+                same_files("view.json", "again.json"));
 }
 
 TEST(objects_are_selected_hidden_and_found)
@@ -156,7 +160,8 @@ TEST(objects_are_selected_hidden_and_found)
 TEST(dropped_files_load_and_a_bad_one_changes_nothing)
 {
     write_text("bad.xml", "<LandXML><Surfaces>");
-    write_text("other.json", "{\"vernier\": 1, \"models\": [{\"path\": \"peg.csv\", \"name\": \"other\"}]}");
+    write_text("other.json",
+               "{\"vernier\": 1, \"models\": [{\"path\": \"peg.csv\", \"name\": \"other\"}]}");
     open_viewer(VIEW);
     drop_file("slab.obj");
     drop_file("bad.xml");
@@ -199,6 +204,26 @@ TEST(with_no_display_it_points_to_render_which_needs_none)
     run(1, "ldd \"$(command -v vernier)\" | grep -E 'libX|xcb|wayland|SDL|libGL'");
 }
 
+TEST(a_streamed_cloud_fills_in_wherever_the_camera_rests)
+{
+    enum { SIDE = 600 };
+    static las_point points[SIDE * SIDE];
+    for (int32_t i = 0; i < SIDE * SIDE; i++)
+        points[i] = (las_point){{i % SIDE * 50 - 4975, i / SIDE * 50 - 4975},
+                                {i % SIDE < 420 ? 65535 : 0, 65535}};
+    write_las("wide.laz",
+              (las_spec){2, .offset = {21530000, 6782000},
+                         .keys = (const uint16_t[][2]){{3076, 9001}, {0}}},
+              points, COUNT(points));
+    open_viewer(VIEW PLAN "wide.laz --memory 1MB --unlit --point-size 1");
+    EVENTUALLY((void)0,
+               shown_color(AT(250, 220)) == 0xffff00 && shown_color(AT(251, 220)) == 0xffff00);
+    drag(RIGHT, AT(350, 220), AT(150, 220));
+    EVENTUALLY((void)0,
+               shown_color(AT(370, 120)) == 0x00ff00 && shown_color(AT(371, 120)) == 0x00ff00);
+    close_viewer();
+}
+
 static int end_test(void **state)
 {
     stop_viewer(state);
@@ -213,12 +238,17 @@ int main(void)
         puts("Skipped: the viewer's tests need Xvfb, which .ci/run installs.");
         return EXIT_SKIPPED;
     }
-    write_text("slab.obj", "o slab\nv 21530000 6782000 1.001\nv 21530010 6782000 1.001\nv 21530010 6782010 1.001\nv 21530000 6782010 1.001\nf 1 2 3 4\n");
+    write_text("slab.obj", "o slab\nv 21530000 6782000 1.001\nv 21530010 6782000 1.001\nv 21530010 "
+                           "6782010 1.001\nv 21530000 6782010 1.001\nf 1 2 3 4\n");
     write_text("peg.csv", "name,x,y,z\nBM 1,21530012.1,6782004.9,2.345\n");
     const struct CMUnitTest tests[] = {
-        IN_WINDOW(the_point_under_the_cursor_stays_there), IN_WINDOW(the_wheel_alone_goes_from_a_bolt_to_the_stars_and_back),
-        IN_WINDOW(a_saved_view_keeps_every_digit_and_renders_as_the_screenshot), IN_WINDOW(objects_are_selected_hidden_and_found),
-        IN_WINDOW(dropped_files_load_and_a_bad_one_changes_nothing), IN_WINDOW(the_window_scales_resizes_minimises_and_idles),
+        IN_WINDOW(the_point_under_the_cursor_stays_there),
+        IN_WINDOW(the_wheel_alone_goes_from_a_bolt_to_the_stars_and_back),
+        IN_WINDOW(a_saved_view_keeps_every_digit_and_renders_as_the_screenshot),
+        IN_WINDOW(objects_are_selected_hidden_and_found),
+        IN_WINDOW(dropped_files_load_and_a_bad_one_changes_nothing),
+        IN_WINDOW(the_window_scales_resizes_minimises_and_idles),
+        IN_WINDOW(a_streamed_cloud_fills_in_wherever_the_camera_rests),
         IN_WINDOW(with_no_display_it_points_to_render_which_needs_none)};
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     close_desktop();
