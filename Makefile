@@ -26,7 +26,7 @@ sanitize: build-sanitize/build.ninja
 	$(CMAKE) --build build-sanitize
 	$(CTEST) build-sanitize
 
-lint: all .deps/lint/ready
+lint: all .deps/lint/ready .deps/headers/ready
 	PATH="$(CURDIR)/.deps/lint/bin:$$PATH" scripts/lint.sh
 
 format: .deps/lint/ready
@@ -56,7 +56,8 @@ build-sanitize/build.ninja: | .deps/env/ready
 
 .deps/env/ready: environment.yml
 .deps/lint/ready: .ci/environment.yml
+.deps/headers/ready: .ci/peer-headers.txt
 .deps/bench/ready: bench/environment.yml
-.deps/env/ready .deps/lint/ready .deps/bench/ready:
+.deps/env/ready .deps/lint/ready .deps/headers/ready .deps/bench/ready:
 	scripts/create-env.sh $^ "$(CURDIR)/$(@D)"
 	touch $@

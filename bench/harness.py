@@ -81,6 +81,8 @@ def same_coverage(first: Path, second: Path) -> str:
 
 def compile_peer(build: Path, source: str, *flags: Word) -> Path | None:
     program = build / "bench" / Path(source).stem
+    if program.exists() and program.stat().st_mtime > (HERE / "peers" / source).stat().st_mtime:
+        return program
     compiler = "c++" if source.endswith(".cpp") else "cc"
     words = [compiler, "-O3", "-march=native", HERE / "peers" / source, "-o", program, *flags]
     done = subprocess.run(list(map(str, words)), capture_output=True, text=True, check=False)

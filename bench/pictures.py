@@ -12,12 +12,17 @@ SIZE = f"{scene.WIDTH}x{scene.HEIGHT}"
 VTK: list[Word] = [sys.executable, HERE / "vtk_peer.py"]
 
 
+def compile_osg(build: Path) -> Path | None:
+    return compile_peer(
+        build, "osg.cpp", "-losgViewer", "-losg", "-lOpenThreads", "-lEGL", "-lOpenGL"
+    )
+
+
 def frames(build: Path, kind: str, count: int, source: str | Path) -> Iterator[Row]:
     data = build / "bench"
     ours: list[Word] = [build / "bench-frames", source, SIZE, FRAMES, "full", data / "ours.png"]
     peers = {"VTK": [*VTK, kind, count, FRAMES, data / "vtk.png"]}
-    libraries = ["-losgViewer", "-losg", "-lOpenThreads", "-lEGL", "-lOpenGL"]
-    if kind != "points" and (osg := compile_peer(build, "osg.cpp", *libraries)):
+    if kind != "points" and (osg := compile_osg(build)):
         peers["OpenSceneGraph"] = [
             osg,
             kind,
@@ -58,13 +63,11 @@ def start_to_png(build: Path, name: str, source: Path, peer_source: Path) -> Ite
 
 
 def camera_move(build: Path) -> Iterator[Row]:
-    runs = in_turns(
-        *(
-            [build / "bench-frames", f"cubes:{count}", "64x36", 41, "full"]
-            for count in (1_000_000, 100_000, 1000)
-        ),
-        turns=5,
-    )
+    commands: list[list[Word]] = [
+        [build / "bench-frames", f"cubes:{count}", "64x36", 101, "full"]
+        for count in (1_000_000, 100_000, 1000)
+    ]
+    runs = in_turns(*commands, turns=5)
     for run in runs:
         run.ms = run.printed["cpu_ms"]
     uploads = [run.printed["upload_bytes"] for run in runs]

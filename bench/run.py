@@ -7,6 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 import answers
+import card
 import growth
 import pictures
 import scene
@@ -30,9 +31,20 @@ def main(build: Path, wanted: list[str]) -> None:
         "laz": answers.reading(build, data / "points.laz", "lazrs"),
         "sky": pictures.solar_system(build),
     }
-    known = usual | {"tenfold": growth.tenfold(build), "200M": growth.larger_than_memory(build)}
+    on_card = {
+        "card-points": card.frames(build, "points", 1_000_000_000, 100_000_000),
+        "card-triangles": card.frames(build, "triangles", 100_000_000, 100_000_000),
+        "card-cubes": card.frames(build, "cubes", 1_000_000, 1_000_000),
+    }
+    known = (
+        usual
+        | on_card
+        | {"tenfold": growth.tenfold(build), "200M": growth.larger_than_memory(build)}
+    )
     require(set(wanted) <= set(known), f"The rows are {', '.join(known)}")
-    scene.write_inputs(data)
+    data.mkdir(exist_ok=True)
+    if not wanted or set(wanted) - set(on_card):
+        scene.write_inputs(data)
     print("| Work | Vernier | Against | Speed-up | Peak memory | Check |\n" + "|---" * 6 + "|")
     results = []
     for row in (row for name in wanted or usual for row in known[name]):

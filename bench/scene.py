@@ -99,7 +99,6 @@ def write_inputs(data: Path) -> None:
         return
     import laspy  # here, so that it does not slow the start of VTK's side
 
-    data.mkdir(exist_ok=True)
     positions, colors = points(POINTS)
     write_large_las(data / "points.las", POINTS)
     laspy.read(data / "points.las").write(data / "points.laz")

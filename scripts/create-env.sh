@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: create-env.sh ENVIRONMENT.yml PREFIX
+# Usage: create-env.sh ENVIRONMENT.yml|PACKAGES.txt PREFIX
 # Creates a conda-forge environment with whichever package manager is installed. With none, it
 # fetches micromamba from its makers' release into PREFIX's parent folder.
 set -eu
@@ -37,7 +37,8 @@ manager=$(command -v micromamba || command -v mamba || command -v conda || echo 
 [ -x "$manager" ] || fetch_micromamba "$manager"
 
 rm -rf "$prefix"
-case "$manager" in
+case "$spec:$manager" in
+*.txt:*) "$manager" create --yes --quiet --no-deps --override-channels --channel conda-forge --file "$spec" --prefix "$prefix" ;;
 */micromamba) "$manager" create --yes --quiet --file "$spec" --prefix "$prefix" ;;
 *) CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$manager" env create --quiet --file "$spec" --prefix "$prefix" ;;
 esac

@@ -50,7 +50,7 @@ static void send_text(const char *text, bool is_error)
         .user = {.type = SDL_EVENT_USER, .code = is_error, .data1 = SDL_strdup(text)}};
     if (event.user.data1 && !SDL_PushEvent(&event))
         SDL_free(event.user.data1);
-}
+} /* NOLINT(clang-analyzer-unix.Malloc): the event owns it */
 
 /* It may run on any thread. */
 static void on_chosen(void *user, const char *const *paths, int filter)

@@ -125,9 +125,10 @@ static void show_points(viewer *v)
 {
     int colors = static_cast<int>(v->style.point_colors),
         size = static_cast<int>(v->style.point_size);
-    if (ImGui::Combo("Colour", &colors, "Automatic\0RGB\0Class\0Intensity\0Height\0") |
-        ImGui::SliderInt("Size", &size, 0, 12, size ? "%d px" : "from spacing",
-                         ImGuiSliderFlags_AlwaysClamp)) {
+    bool recolored = ImGui::Combo("Colour", &colors, "Automatic\0RGB\0Class\0Intensity\0Height\0");
+    if (ImGui::SliderInt("Size", &size, 0, 12, size ? "%d px" : "from spacing",
+                         ImGuiSliderFlags_AlwaysClamp) ||
+        recolored) {
         v->style.point_colors = static_cast<uint32_t>(colors);
         v->style.point_size = size;
         v->redraw = true;
@@ -184,8 +185,8 @@ static void show_sun(viewer *v)
                : 225;
     float height =
         is_set ? static_cast<float>(std::atan2(sun[2], std::hypot(sun[0], sun[1])) / degree) : 50;
-    if (ImGui::SliderFloat("Bearing", &bearing, 0, 359, "%.0f°") |
-        ImGui::SliderFloat("Height", &height, 0, 89, "%.0f°")) {
+    bool turned = ImGui::SliderFloat("Bearing", &bearing, 0, 359, "%.0f°");
+    if (ImGui::SliderFloat("Height", &height, 0, 89, "%.0f°") || turned) {
         sun[0] = std::sin(bearing * degree) * std::cos(height * degree);
         sun[1] = std::cos(bearing * degree) * std::cos(height * degree);
         sun[2] = std::sin(height * degree);

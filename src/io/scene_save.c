@@ -16,7 +16,7 @@ static void put_placement(vn_writer *w, json_t *entry, const vn_model_data *mode
         vn_put(w, entry, "rotate", vn_json_numbers((const double *)&rotation, 9));
     if (riding)
         vn_put(w, entry, "frame", json_string(mount->frame));
-    if (mount->by_latitude)
+    if (mount->frame && mount->by_latitude)
         vn_put(w, entry, "site",
                json_pack("{ss#sfsfsfso}", "body", mount->frame,
                          (int)(strrchr(mount->frame, ':') - mount->frame), "latitude",

@@ -86,7 +86,9 @@ static int compare_bins(const void *a, const void *b)
 size_t vn_tally_first_bin(vn_tally *tally, uint32_t object)
 {
     vn_bin *bins = tally->bins.items;
-    if (!tally->sorted && bins) {
+    if (!bins)
+        return 0;
+    if (!tally->sorted) {
         qsort(bins, tally->bins.count, sizeof *bins, compare_bins);
         for (uint32_t i = 0; i < tally->bins.count; i++)
             vn_map_update(&tally->places, key_of(bins[i].object, bins[i].bin), i);

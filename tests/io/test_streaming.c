@@ -2,7 +2,7 @@
 #include "support/support.h"
 
 enum { SIDE = 512, POINTS = SIDE * SIDE, LEVELS = 5, VIEW = 64, HEADER_BYTES = 375 + 54 + 160 };
-static const vn_load_options tight = {sizeof tight, .memory = 1000000};
+static const vn_load_options tight = {sizeof tight, .memory = 1100000};
 
 /* The level of a grid point: the root has every 16th of each row and column. */
 static int level_of(int x, int y)

@@ -22,7 +22,8 @@ void pause_briefly(void)
 static pid_t start(const char *line)
 {
     char script[3 * PATH_MAX], build[PATH_MAX];
-    assert_non_null(realpath(getenv("VERNIER_BUILD") ? getenv("VERNIER_BUILD") : "build", build));
+    const char *given = getenv("VERNIER_BUILD");
+    assert_non_null(realpath(given ? given : "build", build));
     snprintf(script, sizeof script, "cd '%s' && PATH='%s':$PATH exec env %s", scratch("").text,
              build, line);
     pid_t child;
