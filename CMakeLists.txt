@@ -36,7 +36,7 @@ add_compile_options(-ffp-contract=off -fno-math-errno -fno-semantic-interpositio
 add_compile_options($<$<C_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
 if(VERNIER_SANITIZE)
     set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
-    add_compile_options(${sanitizers} -O1 -g1 -fno-omit-frame-pointer)
+    add_compile_options(${sanitizers} -DVN_PORTABLE -O1 -g1 -fno-omit-frame-pointer)
     # The sanitizers' run time needs libstdc++, and only an RPATH makes it take the environment's.
     add_link_options(${sanitizers} LINKER:--disable-new-dtags)
 endif()

@@ -105,7 +105,7 @@ VN_API vn_status vn_deviation_add_points(vn_deviation *deviation, const vn_pos *
 VN_API vn_status vn_deviation_add_model(vn_deviation *deviation, vn_model model, vn_error *err);
 /* Metres to the reference along many rays, each a start about `origin` and a unit direction: six
    numbers. A miss gets NaN and none. `objects` may be NULL, and nothing is counted. */
-VN_API vn_status vn_deviation_cast_rays(const vn_deviation *deviation, const vn_pos *origin,
+VN_API vn_status vn_deviation_cast_rays(vn_deviation *deviation, const vn_pos *origin,
                                         const double *rays, size_t count, double *distances,
                                         vn_object *objects, vn_error *err);
 VN_API size_t vn_deviation_object_count(const vn_deviation *deviation);

@@ -8,6 +8,7 @@
 
 #define NEW_SCALE 1e-4 /* metres */
 enum { DESCRIPTOR_BYTES = 192, DOUBLE_TYPE = 10, EXTRA_BYTES_ID = 4, EVLR_HEAD_BYTES = 60 };
+enum { ONLY_RETURN = 1 | 1 << 3 };
 
 static vn_status fail_laszip(const vn_las_writer *w, void *laszip, vn_error *err)
 {
@@ -91,7 +92,7 @@ static void make_header(vn_las_writer *w, laszip_header_struct *header, const vn
 {
     vn_pos first = vn_model_anchor(scan, w->about);
     vn_vec3 offset = vn_pos_metres(&first);
-    offset = vn_vec(round(offset.x), round(offset.y), round(offset.z));
+    w->offset = offset = vn_vec(round(offset.x), round(offset.y), round(offset.z));
     vn_pos origin = vn_pos_of(offset);
     vn_affine to_origin = vn_model_relative(scan, w->about, &origin);
     w->to_steps = vn_compose(&(vn_affine){vn_diagonal(vn_splat(1 / NEW_SCALE))}, &to_origin);
@@ -111,7 +112,7 @@ static bool is_las(const vn_model_data *scan)
 vn_status vn_las_writer_open(vn_las_writer *w, const vn_output *output, const vn_model_data *scan,
                              vn_vec3 first, vn_error *err)
 {
-    *w = (vn_las_writer){output, .about = first};
+    *w = (vn_las_writer){output, .about = first, .steps = vn_empty_box()};
     if (!output->temporary[0])
         return vn_fail(err, VN_IO_ERROR, "%s: LAS needs a regular file", output->path);
     laszip_header_struct *header;
@@ -125,14 +126,44 @@ vn_status vn_las_writer_open(vn_las_writer *w, const vn_output *output, const vn
     VN_TRY(describe_field(w, header, extra_bytes, err));
     snprintf(header->generating_software, sizeof header->generating_software,
              "Vernier " VN_VERSION);
+    bool compressed = strcasecmp(vn_extension(output->path), "laz") == 0;
     if (laszip_preserve_generating_software(w->writer, 1) ||
-        laszip_open_writer(w->writer, output->temporary,
-                           strcasecmp(vn_extension(output->path), "laz") == 0))
+        laszip_open_writer(w->writer, output->temporary, compressed))
         return fail_laszip(w, w->writer, err);
-    w->open = true;
-    return laszip_get_point_pointer(w->writer, (laszip_point_struct **)&w->to)
+    w->plain = !compressed && !w->reader;
+    w->open = !w->plain;
+    return (w->plain ? laszip_close_writer(w->writer) || fseeko(output->stream, 0, SEEK_END)
+                     : laszip_get_point_pointer(w->writer, (laszip_point_struct **)&w->to))
                ? fail_laszip(w, w->writer, err)
                : VN_OK;
+}
+
+static vn_status add_new(vn_las_writer *w, vn_vec3 point, uint8_t class, double deviation,
+                         vn_error *err)
+{
+    vn_vec3 steps = vn_transform(&w->to_steps, vn_sub(point, w->about));
+    if (!vn_within(steps, INT32_MAX) || w->count > UINT32_MAX)
+        return vn_fail(
+            err, VN_OUT_OF_RANGE,
+            "%s: such a LAS file spans 214 km and holds 4,294,967,295 points: write CSV instead",
+            w->output->path);
+    int32_t integers[] = {(int32_t)lrint(steps.x), (int32_t)lrint(steps.y),
+                          (int32_t)lrint(steps.z)};
+    if (w->plain) {
+        uint8_t record[28] = {[14] = ONLY_RETURN, [15] = class & 31U};
+        memcpy(record, integers, sizeof integers);
+        memcpy(record + 20, &deviation, sizeof deviation);
+        fwrite_unlocked(record, sizeof record, 1, w->output->stream);
+        vn_box_add(&w->steps, vn_vec(integers[0], integers[1], integers[2]));
+        return VN_OK;
+    }
+    laszip_point_struct *to = w->to;
+    to->X = integers[0];
+    to->Y = integers[1];
+    to->Z = integers[2];
+    to->classification = class & 31U;
+    to->return_number = to->number_of_returns = 1;
+    return VN_OK;
 }
 
 vn_status vn_las_writer_add(vn_las_writer *w, bool kept, vn_vec3 point, uint8_t class,
@@ -143,27 +174,35 @@ vn_status vn_las_writer_add(vn_las_writer *w, bool kept, vn_vec3 point, uint8_t 
         return fail_laszip(w, w->reader, err);
     if (!kept)
         return VN_OK;
+    w->count++;
     if (from) {
         memcpy(to, from, offsetof(laszip_point_struct, num_extra_bytes));
         if (from->num_extra_bytes)
             memcpy(to->extra_bytes, from->extra_bytes, (size_t)from->num_extra_bytes);
     } else {
-        vn_vec3 steps = vn_transform(&w->to_steps, vn_sub(point, w->about));
-        if (!vn_within(steps, INT32_MAX))
-            return vn_fail(err, VN_OUT_OF_RANGE,
-                           "%s: LAS in steps of 0.1 mm spans 214 km: write CSV instead",
-                           w->output->path);
-        to->X = (laszip_I32)lrint(steps.x);
-        to->Y = (laszip_I32)lrint(steps.y);
-        to->Z = (laszip_I32)lrint(steps.z);
-        to->classification = class & 31U;
-        to->return_number = to->number_of_returns = 1;
+        VN_TRY(add_new(w, point, class, deviation, err));
     }
+    if (w->plain)
+        return VN_OK;
     memcpy(to->extra_bytes + w->field_at, &deviation, sizeof deviation);
-    w->count++;
     return laszip_write_point(w->writer) || laszip_update_inventory(w->writer)
                ? fail_laszip(w, w->writer, err)
                : VN_OK;
+}
+
+/* The counts and the bounds. */
+static bool complete_header(const vn_las_writer *w)
+{
+    FILE *stream = w->output->stream;
+    uint32_t counts[] = {(uint32_t)w->count, (uint32_t)w->count}; /* of all, and of first returns */
+    double bounds[3][2] = {0};
+    for (int axis = 0; w->count && axis < 3; axis++) {
+        bounds[axis][0] = w->offset.at[axis] + w->steps.max.at[axis] * NEW_SCALE;
+        bounds[axis][1] = w->offset.at[axis] + w->steps.min.at[axis] * NEW_SCALE;
+    }
+    return fseeko(stream, 107, SEEK_SET) == 0 && fwrite(counts, sizeof counts, 1, stream) == 1 &&
+           fseeko(stream, 179, SEEK_SET) == 0 && fwrite(bounds, sizeof bounds, 1, stream) == 1 &&
+           fflush(stream) == 0;
 }
 
 static bool copy_bytes(FILE *from, FILE *to, uint64_t size)
@@ -205,8 +244,9 @@ static bool copy_extended_records(FILE *from, FILE *to)
 static vn_status finish(const vn_las_writer *w, const vn_model_data *scan, vn_error *err)
 {
     vn_las las;
-    bool whole = vn_las_open(&scan->host.mem, w->output->temporary, &las, NULL) == VN_OK &&
-                 las.count == w->count;
+    bool whole = !w->plain || complete_header(w);
+    whole &= vn_las_open(&scan->host.mem, w->output->temporary, &las, NULL) == VN_OK &&
+             las.count == w->count;
     vn_las_close(&las);
     if (whole && w->reader && las.minor_version == 4) {
         whole = vn_las_open(&scan->host.mem, scan->path, &las, NULL) == VN_OK &&
@@ -223,7 +263,7 @@ vn_status vn_las_writer_close(vn_las_writer *w, const vn_model_data *scan, vn_st
 {
     if (w->open && laszip_close_writer(w->writer) && !status)
         status = fail_laszip(w, w->writer, err);
-    if (w->open && !status)
+    if ((w->open || w->plain) && !status)
         status = finish(w, scan, err);
     if (w->reader) {
         laszip_close_reader(w->reader);

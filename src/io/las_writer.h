@@ -11,8 +11,10 @@ typedef struct {
     void *from, *to;       /* their points */
     size_t field_at;       /* in the extra bytes */
     uint64_t count;
-    bool open;
+    bool open, plain;   /* plain: a new uncompressed file, of which LASzip writes only the header */
     vn_vec3 about;      /* the scan's first point */
+    vn_vec3 offset;     /* of a new file */
+    vn_box steps;       /* of the records that were written without LASzip */
     vn_affine to_steps; /* from there to a new file's integers */
 } vn_las_writer;
 

@@ -13,7 +13,12 @@ typedef int32_t vn_i4 __attribute__((vector_size(16), aligned(4)));
 /* A child with a count is a run of items; without one it is a node, or absent if its box is empty.
  */
 typedef struct {
-    vn_f4 low[3], high[3];
+    union {
+        struct {
+            vn_f4 low[3], high[3];
+        };
+        vn_f4 sides[6];
+    };
     uint32_t first[4], count[4];
 } vn_bvh_node;
 

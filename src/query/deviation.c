@@ -1,6 +1,8 @@
 #include "query/deviation.h"
 
-enum { ROUND_POINTS = 1 << 19, TASK_POINTS = 4096, CELL_BITS = 15 };
+#include "query/cells.h"
+
+enum { TASK_POINTS = 4096, GROUP_POINTS = 24 };
 
 void vn_deviation_destroy(vn_deviation *deviation)
 {
@@ -24,8 +26,9 @@ static vn_status prepare(vn_deviation *d, vn_error *err)
     if (d->options.mode == VN_DEVIATION_NEAREST)
         VN_TRY(vn_surface_orient(&d->surface, err));
     return vn_tally_init(mem, &d->tally, d->surface.objects.count, d->options.tolerance) &&
-                   vn_new(mem, d->positions, ROUND_POINTS) && vn_new(mem, d->found, ROUND_POINTS) &&
-                   vn_new(mem, d->order, ROUND_POINTS + (1 << CELL_BITS) + 1)
+                   vn_new(mem, d->positions, VN_QUERY_ROUND) &&
+                   vn_new(mem, d->found, VN_QUERY_ROUND) &&
+                   vn_new(mem, d->order, vn_order_room(VN_QUERY_ROUND))
                ? VN_OK
                : vn_fail_memory(err);
 }
@@ -65,93 +68,41 @@ uint64_t vn_reference_key(vn_deviation *d)
     return d->reference_key;
 }
 
-/* A coarse Z curve over the reference: each bit halves whichever side is then the longest. */
-typedef struct {
-    vn_vec3 scale;
-    uint32_t last[3];
-    uint16_t codes[3][256];
-} cell_grid;
-
-static void lay_cells(vn_box box, cell_grid *grid)
-{
-    vn_vec3 size = vn_box_size(box), left = size;
-    int bits[3] = {0}, axes[CELL_BITS];
-    for (int bit = 0; bit < CELL_BITS; bit++) {
-        int axis = left.x >= left.y && left.x >= left.z ? 0 : left.y >= left.z ? 1 : 2;
-        axes[bit] = axis;
-        left.at[axis] = ++bits[axis] < 8 ? left.at[axis] / 2 : -1;
-    }
-    *grid = (cell_grid){0};
-    for (int axis = 0; axis < 3; axis++) {
-        grid->last[axis] = (1U << bits[axis]) - 1;
-        grid->scale.at[axis] = (grid->last[axis] + 1) / vn_max(size.at[axis], 1e-9);
-    }
-    for (int bit = 0; bit < CELL_BITS; bit++) {
-        int from = --bits[axes[bit]];
-        for (unsigned cell = 0; cell < 256; cell++)
-            grid->codes[axes[bit]][cell] |= (uint16_t)((cell >> from & 1) << (CELL_BITS - 1 - bit));
-    }
-}
-
-/* Neighbouring points then meet the same part of the tree in the cache, in whatever order they
-   came. `found` holds each one's cell meanwhile. */
-static void sort_round(vn_deviation *d, size_t count)
-{
-    cell_grid grid;
-    lay_cells(d->surface.bounds, &grid);
-    uint32_t *starts = d->order + ROUND_POINTS;
-    memset(starts, 0, sizeof *starts * ((1 << CELL_BITS) + 1));
-    for (size_t i = 0; i < count; i++) {
-        vn_vec3 at = vn_mul(vn_sub(d->positions[i], d->surface.bounds.min), grid.scale);
-        uint32_t cell = 0;
-        for (int axis = 0; axis < 3; axis++)
-            cell |= grid.codes[axis][(int)vn_clamp(at.at[axis], 0, grid.last[axis])];
-        d->found[i].face = cell;
-        starts[cell + 1]++;
-    }
-    for (size_t cell = 0; cell < 1 << CELL_BITS; cell++)
-        starts[cell + 1] += starts[cell];
-    for (uint32_t i = 0; i < count; i++)
-        d->order[starts[d->found[i].face]++] = i;
-}
-
 typedef struct {
     vn_deviation *deviation;
     size_t count;
 } round_job;
 
-/* A search that starts with a tight bound goes straight down the tree. `guess` follows the recent
-   distances, and where it proves too small the search is made again. */
-static vn_nearest nearest_to(const vn_deviation *d, vn_vec3 point, double *guess)
-{
-    vn_nearest found =
-        vn_surface_nearest(&d->surface, point, vn_min(*guess, d->options.max_distance));
-    if (found.face == VN_NONE && *guess < d->options.max_distance)
-        found = vn_surface_nearest(&d->surface, point, d->options.max_distance);
-    *guess = found.face == VN_NONE
-                 ? INFINITY
-                 : vn_max(1.5 * fabs(found.distance), *guess < INFINITY ? *guess * 0.9 : 0);
-    return found;
-}
-
 static vn_status measure_task(void *context, size_t task, unsigned worker, vn_error *err)
 {
-    enum { AHEAD = 8 };
     const round_job *job = context;
     vn_deviation *d = job->deviation;
     if (task-- == 0)
         return d->meanwhile ? d->meanwhile(d->meanwhile_context, err) : VN_OK;
-    double guess = INFINITY;
-    for (size_t i = task * TASK_POINTS; i < vn_block_end(task, TASK_POINTS, job->count); i++) {
-        __builtin_prefetch(&d->positions[d->order[i + AHEAD < job->count ? i + AHEAD : i]]);
-        vn_vec3 point = d->positions[d->order[i]];
-        vn_nearest found = !vn_within(point, 4 * VN_WORLD_LIMIT) ? (vn_nearest){NAN, VN_NONE}
-                           : d->options.mode == VN_DEVIATION_NEAREST
-                               ? nearest_to(d, point, &guess)
-                               : vn_surface_vertical(&d->surface, point, d->options.max_distance);
-        if (found.face != VN_NONE) /* the tally wants only its object */
-            found.face = d->surface.faces.items[found.face].object;
-        d->found[d->order[i]] = found;
+    vn_search search = {INFINITY};
+    for (size_t next = task * TASK_POINTS, end = vn_block_end(task, TASK_POINTS, job->count);
+         next < end;) {
+        vn_vec3 points[GROUP_POINTS];
+        vn_nearest found[GROUP_POINTS];
+        uint32_t places[GROUP_POINTS];
+        size_t count = 0;
+        for (; next < end && count < GROUP_POINTS; next++) {
+            __builtin_prefetch(
+                &d->positions[d->order[next + GROUP_POINTS < end ? next + GROUP_POINTS : next]]);
+            places[count] = d->order[next];
+            points[count] = d->positions[places[count]];
+            d->found[places[count]] = (vn_nearest){NAN, VN_NONE};
+            count += vn_within(points[count], 4 * VN_WORLD_LIMIT);
+        }
+        if (count && d->options.mode == VN_DEVIATION_NEAREST)
+            vn_surface_nearest(&d->surface, points, count, d->options.max_distance, &search, found);
+        for (size_t i = 0; i < count; i++) {
+            if (d->options.mode == VN_DEVIATION_VERTICAL)
+                found[i] = vn_surface_vertical(&d->surface, points[i], d->options.max_distance);
+            if (found[i].face != VN_NONE) /* the tally wants only its object */
+                d->found[places[i]] =
+                    (vn_nearest){found[i].distance, d->surface.faces.items[found[i].face].object};
+        }
     }
     return VN_OK;
 }
@@ -203,11 +154,11 @@ vn_status vn_deviation_add_model_points(vn_deviation *d, const vn_model_data *mo
     for (int axis = 0; axis < 3; axis++)
         about.at[axis] = round(vn_clamp(about.at[axis], -VN_WORLD_LIMIT, VN_WORLD_LIMIT));
     vn_affine to_origin = vn_model_relative(model, about, &d->surface.origin);
-    for (size_t first = 0; first < count; first += ROUND_POINTS) {
-        round_job job = {d, vn_block_end(first / ROUND_POINTS, ROUND_POINTS, count) - first};
+    for (size_t first = 0; first < count; first += VN_QUERY_ROUND) {
+        round_job job = {d, vn_block_end(first / VN_QUERY_ROUND, VN_QUERY_ROUND, count) - first};
         for (size_t i = 0; i < job.count; i++)
             d->positions[i] = vn_transform(&to_origin, vn_sub(points[first + i], about));
-        sort_round(d, job.count);
+        vn_order_by_cell(d->positions, job.count, d->surface.bounds, d->order);
         VN_TRY(vn_parallel(&d->surface.host, 1 + vn_divide_up(job.count, TASK_POINTS), measure_task,
                            &job, NULL, err));
         VN_TRY(count_round(d, job.count, deviations ? deviations + first : NULL,
@@ -241,7 +192,7 @@ static vn_status add_cloud(vn_deviation *d, const vn_model_data *model, const vn
             d->left_out++;
         else
             points[count++] = vn_transform(&part->transform, vn_shape_vertex(shape, i));
-        if (count == ROUND_POINTS || i + 1 == shape->count) {
+        if (count == VN_QUERY_ROUND || i + 1 == shape->count) {
             VN_TRY(vn_deviation_add_model_points(d, model, points, count, NULL, NULL, err));
             count = 0;
         }
@@ -257,7 +208,8 @@ vn_status vn_deviation_add_model(vn_deviation *deviation, vn_model handle, vn_er
     VN_TRY(vn_scene_find_model(deviation->scene, handle, &owner, err));
     VN_TRY(vn_require_whole(owner, err));
     const vn_model_data *model = vn_source_of(owner);
-    vn_status status = vn_new(&model->host.mem, points, ROUND_POINTS) ? VN_OK : vn_fail_memory(err);
+    vn_status status =
+        vn_new(&model->host.mem, points, VN_QUERY_ROUND) ? VN_OK : vn_fail_memory(err);
     for (size_t i = 0; !status && i < model->parts.count; i++)
         status = add_cloud(deviation, model, &model->parts.items[i], points, err);
     vn_free(&model->host.mem, points);

@@ -5,6 +5,8 @@
 #include "query/surface.h"
 #include "query/tally.h"
 
+enum { VN_QUERY_ROUND = 1 << 19 }; /* points or rays */
+
 typedef struct {
     vn_vec3 position; /* about the surface's origin */
     float deviation;

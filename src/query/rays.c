@@ -1,4 +1,5 @@
 /* Many rays against a deviation's reference, on all cores. */
+#include "query/cells.h"
 #include "query/deviation.h"
 #include "query/walk.h"
 #include "scene/ray.h"
@@ -9,6 +10,7 @@ typedef struct {
     const vn_deviation *deviation;
     vn_vec3 origin;
     const double *rays;
+    const uint32_t *order;
     size_t count;
     double *distances;
     vn_object *objects;
@@ -34,19 +36,17 @@ static vn_nearest cast(const vn_surface *surface, vn_vec3 from, vn_vec3 directio
     return best;
 }
 
-static vn_status cast_task(void *context, size_t task, unsigned worker, vn_error *err)
+VN_WIDE static vn_status cast_task(void *context, size_t task, unsigned worker, vn_error *err)
 {
+    enum { AHEAD = 8 };
     const casting *c = context;
     const vn_surface *surface = &c->deviation->surface;
-    for (size_t i = task * TASK_RAYS; i < vn_block_end(task, TASK_RAYS, c->count); i++) {
-        vn_vec3 from = vn_add(c->origin, vn_load(c->rays + 6 * i)),
-                direction = vn_load(c->rays + 6 * i + 3);
-        if (!vn_within(from, VN_WORLD_LIMIT) || !(fabs(vn_dot(direction, direction) - 1) < 1e-6))
-            return vn_fail(
-                err, VN_OUT_OF_RANGE,
-                "ray %zu starts over 1e9 m from the reference, or its direction's length is not 1",
-                i);
-        vn_nearest found = cast(surface, from, direction, c->deviation->options.max_distance);
+    for (size_t next = task * TASK_RAYS; next < vn_block_end(task, TASK_RAYS, c->count); next++) {
+        size_t i = c->order[next], later = c->order[next + AHEAD < c->count ? next + AHEAD : next];
+        __builtin_prefetch(c->rays + 6 * later);
+        __builtin_prefetch(c->rays + 6 * later + 5);
+        vn_nearest found = cast(surface, vn_add(c->origin, vn_load(c->rays + 6 * i)),
+                                vn_load(c->rays + 6 * i + 3), c->deviation->options.max_distance);
         c->distances[i] = found.face == VN_NONE ? NAN : found.distance;
         if (c->objects)
             c->objects[i] =
@@ -57,14 +57,46 @@ static vn_status cast_task(void *context, size_t task, unsigned worker, vn_error
     return VN_OK;
 }
 
-vn_status vn_deviation_cast_rays(const vn_deviation *deviation, const vn_pos *origin,
-                                 const double *rays, size_t count, double *distances,
-                                 vn_object *objects, vn_error *err)
+/* Where a ray is likely to end: where it crosses the middle of the bounds' thinnest side. */
+static vn_vec3 aim_of(vn_box bounds, vn_vec3 from, vn_vec3 direction)
 {
-    VN_REQUIRE(deviation && ((rays && distances) || !count), err);
-    casting c = {deviation, vn_delta(origin ? origin : &(vn_pos){0}, &deviation->surface.origin),
-                 rays,      count,
-                 distances, objects};
-    return vn_parallel(&deviation->surface.host, vn_divide_up(count, TASK_RAYS), cast_task, &c,
-                       NULL, err);
+    vn_vec3 size = vn_box_size(bounds);
+    int axis = size.z <= size.x && size.z <= size.y ? 2 : size.y <= size.x;
+    double along = direction.at[axis];
+    return fabs(along) < 1e-9
+               ? from
+               : vn_along(from, direction,
+                          vn_max((vn_box_centre(bounds).at[axis] - from.at[axis]) / along, 0));
+}
+
+vn_status vn_deviation_cast_rays(vn_deviation *deviation, const vn_pos *origin, const double *rays,
+                                 size_t count, double *distances, vn_object *objects, vn_error *err)
+{
+    VN_REQUIRE(deviation && deviation->order && ((rays && distances) || !count), err);
+    const vn_surface *surface = &deviation->surface;
+    vn_vec3 shift = vn_delta(origin ? origin : &(vn_pos){0}, &surface->origin);
+    for (size_t first = 0; first < count; first += VN_QUERY_ROUND) {
+        casting c = {deviation,
+                     shift,
+                     rays + 6 * first,
+                     deviation->order,
+                     vn_block_end(first / VN_QUERY_ROUND, VN_QUERY_ROUND, count) - first,
+                     distances + first,
+                     objects ? objects + first : NULL};
+        for (size_t i = 0; i < c.count; i++) {
+            vn_vec3 from = vn_add(shift, vn_load(c.rays + 6 * i)),
+                    direction = vn_load(c.rays + 6 * i + 3);
+            if (!vn_within(from, VN_WORLD_LIMIT) ||
+                !(fabs(vn_dot(direction, direction) - 1) < 1e-6))
+                return vn_fail(err, VN_OUT_OF_RANGE,
+                               "ray %zu starts over 1e9 m from the reference, or its direction's "
+                               "length is not 1",
+                               first + i);
+            deviation->positions[i] = aim_of(surface->bounds, from, direction);
+        }
+        vn_order_by_cell(deviation->positions, c.count, surface->bounds, deviation->order);
+        VN_TRY(vn_parallel(&surface->host, vn_divide_up(c.count, TASK_RAYS), cast_task, &c, NULL,
+                           err));
+    }
+    return VN_OK;
 }

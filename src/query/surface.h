@@ -49,7 +49,14 @@ typedef struct {
     double distance; /* signed; NaN if nothing is within the limit */
     uint32_t face;
 } vn_nearest;
-vn_nearest vn_surface_nearest(const vn_surface *surface, vn_vec3 point, double limit);
+/* What one thread's last searches taught. It changes only their speed. */
+typedef struct {
+    double guess;   /* metres; start with infinity */
+    unsigned pause; /* groups for which gathering their faces is not tried */
+} vn_search;
+/* It is fastest for a few dozen points that lie close together. */
+void vn_surface_nearest(const vn_surface *surface, const vn_vec3 *points, size_t count,
+                        double limit, vn_search *search, vn_nearest *found);
 vn_nearest vn_surface_vertical(const vn_surface *surface, vn_vec3 point, double limit);
 
 #endif

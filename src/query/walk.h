@@ -17,8 +17,14 @@ typedef struct {
 
 typedef struct {
     const vn_bvh *bvh;
-    vn_f4 low[3], high[3];          /* the origin or the box, widened */
+    union { /* the origin or the box, widened */
+        struct {
+            vn_f4 low[3], high[3];
+        };
+        vn_f4 sides[6];
+    };
     vn_f4 direction[3], inverse[3]; /* of a beam */
+    int near_side[3];               /* 0 or 3: whether it meets a box's low or high side first */
     float spread;
     double start; /* of the beam's part that is near the tree */
     size_t depth;
@@ -118,6 +124,7 @@ static inline void vn_walk_beam(vn_walk *walk, const vn_bvh *bvh, vn_beam beam)
     walk->spread = (float)(beam.spread * 1.001);
     for (int axis = 0; axis < 3; axis++) {
         double along = beam.direction.at[axis];
+        walk->near_side[axis] = along < -1e-18 ? 3 : 0;
         walk->direction[axis] = vn_all4((float)along);
         walk->inverse[axis] = vn_all4((float)(1 / (fabs(along) > 1e-18 ? along : 1e-18)));
     }
@@ -144,8 +151,20 @@ static inline bool vn_walk_along(vn_walk *walk, double end)
                 return true;
             }
             const vn_bvh_node *node = &walk->bvh->nodes[step.first];
-            vn_f4 growth = walk->spread > 0 ? vn_walk_growth(walk, node) : vn_all4(0);
             vn_f4 enter = {0}, leave = vn_all4(limit);
+            if (walk->spread == 0) {
+                for (int axis = 0; axis < 3; axis++) {
+                    int first = axis + walk->near_side[axis],
+                        last = axis + 3 - walk->near_side[axis];
+                    enter = vn_max4(enter,
+                                    (node->sides[first] - walk->sides[last]) * walk->inverse[axis]);
+                    leave = vn_min4(leave,
+                                    (node->sides[last] - walk->sides[first]) * walk->inverse[axis]);
+                }
+                descending = vn_walk_enter(walk, node, vn_at_most4(enter, leave), enter, &step);
+                continue;
+            }
+            vn_f4 growth = vn_walk_growth(walk, node);
             for (int axis = 0; axis < 3; axis++) {
                 vn_f4 a = (node->low[axis] - growth - walk->high[axis]) * walk->inverse[axis],
                       b = (node->high[axis] + growth - walk->low[axis]) * walk->inverse[axis];
