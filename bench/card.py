@@ -6,7 +6,7 @@ from pathlib import Path
 from harness import Row, compare, measure, same_coverage
 from pictures import compile_osg
 
-FRAMES = 151  # a card that has idled takes some dozens of them to reach its speed
+FRAMES = 301  # after seconds of loading, the card takes many of them to reach its speed
 POINT_BYTES = 12  # on the GPU: three offsets of 21 bits, and a colour
 
 

@@ -47,6 +47,7 @@ def measure(*command: Word) -> Run:
         "print('\\n', time.perf_counter() - start,"
         "resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
+    os.sync()  # or this run would wait for the last one's output to reach the disk
     headless = {"VTK_DEFAULT_OPENGL_WINDOW": "vtkEGLRenderWindow", "QT_QPA_PLATFORM": "offscreen"}
     arguments = [sys.executable, "-S", "-c", launcher, *map(str, command)]
     done = subprocess.run(

@@ -25,8 +25,7 @@ struct Splatting {
     low: vec3f,
     flags: u32,
     pixels: f32, // 0: from each point's distance
-    unused: u32,
-    tile_corner: vec2i, // a pixel
+    unused: array<u32, 3>,
 }
 
 struct Progress {
@@ -48,10 +47,6 @@ const ROW = 32768u; // workgroups in a row of the dispatch
 const FIND_DEPTH = 0u;
 const FIND_COLOR = 1u;
 const FIND_WINNER = 2u;
-const TILE = 16; // pixels a side
-
-// The depths around a chunk's middle, so that its many points in one pixel meet here first.
-var<workgroup> tile: array<atomic<u32>, TILE * TILE>;
 
 fn automatic_size(spacing: f32, w: f32) -> f32 {
     let overlap = 1.5; // closes the gaps of an irregular scan
@@ -81,8 +76,7 @@ fn cull(@builtin(global_invocation_id) thread: vec3u) {
         count = (chunk.level_counts[level / 2u] >> (level % 2u * 16u)) & 0xffffu;
         diagonal *= 2.0;
     }
-    let corner = vec2i(clamp(to_pixel(to_clip(centre)), vec2f(), view.size)) - TILE / 2;
-    splattings[thread.x].state = Splatting(lanes.high, select(count, 0u, skipped), lanes.low, flags, pixels, 0u, corner);
+    splattings[thread.x].state = Splatting(lanes.high, select(count, 0u, skipped), lanes.low, flags, pixels, array<u32, 3>());
 }
 
 // 24 bits of sRGB or of height, and the flags that merge.wgsl knows.
@@ -127,14 +121,7 @@ fn splat_narrow(job: u32, chunk: Chunk, state: Splatting, point: u32) -> bool {
     var in_front = false;
     if (clip.z <= clip.w) & (clip.z > 0.0) & all(at >= vec2f()) & all(at < view.size) & !is_clipped(relative) {
         let pixel = vec2i(at);
-        let depth = depth_bits(clip, 1.0);
-        let in_tile = vec2u(pixel - state.tile_corner);
-        if job == FIND_DEPTH && all(in_tile < vec2u(TILE)) {
-            let place = in_tile.y * TILE + in_tile.x;
-            in_front = depth >= atomicLoad(&tile[place]) && depth >= atomicMax(&tile[place], depth);
-        } else {
-            in_front = touch(job, u32(pixel.y * i32(view.size.x) + pixel.x), depth, chunk, state.flags, point, local);
-        }
+        in_front = touch(job, u32(pixel.y * i32(view.size.x) + pixel.x), depth_bits(clip, 1.0), chunk, state.flags, point, local);
     }
     return in_front;
 }
@@ -207,14 +194,6 @@ fn depth_bits(clip: vec4f, width: f32) -> u32 {
 @compute @workgroup_size(THREADS)
 fn find_depth(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
     splat(FIND_DEPTH, group, thread);
-    workgroupBarrier();
-    for (var place = i32(thread); place < TILE * TILE; place += i32(THREADS)) {
-        let depth = atomicLoad(&tile[place]);
-        if depth != 0u {
-            let pixel = splattings[group.y * ROW + group.x].state.tile_corner + vec2i(place % TILE, place / TILE);
-            atomicMax(&depths[pixel.y * i32(view.size.x) + pixel.x], depth);
-        }
-    }
 }
 
 @compute @workgroup_size(THREADS)

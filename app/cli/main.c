@@ -2,6 +2,7 @@
 #include "commands.h"
 #include "installation.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -139,6 +140,9 @@ int main(int argc, char **argv)
         (name[2] == 'm' ? print_man_page : print_completion)();
         return EXIT_SUCCESS;
     }
+#ifdef M_MMAP_THRESHOLD
+    mallopt(M_MMAP_THRESHOLD, 2 << 20); /* or glibc keeps what loading has freed */
+#endif
     use_bundled_driver();
     for (const entry *e = commands; e < commands + command_count; e++) {
         if (strcmp(name, e->name) == 0)

@@ -46,8 +46,10 @@ static vn_status flush(packer *p, staging *s, vn_error *err)
     vn_mesh_page *page = page_of(p, s);
     page->draw_count = (uint32_t)s->draws.count;
     page->positions = UPLOAD(WGPUBufferUsage_Vertex, s->position_words);
+    vn_free(p->mem, vn_take(&s->position_words));
     page->attributes = s->attributes.count ? UPLOAD(WGPUBufferUsage_Vertex, s->attributes) : NULL;
     page->indices = UPLOAD(WGPUBufferUsage_Index, s->indices);
+    vn_free(p->mem, vn_take(&s->indices));
     page->slots = UPLOAD(0, s->slots);
     page->levels = UPLOAD(0, s->levels);
     page->drawn = vn_buffer_create(device, WGPUBufferUsage_Storage | WGPUBufferUsage_Vertex, NULL,
@@ -71,8 +73,7 @@ static vn_status flush(packer *p, staging *s, vn_error *err)
                                        {page->indices},
                                        {page->attributes ? page->attributes : page->slots}},
                         4);
-    s->vertex_count = s->position_words.count = s->indices.count = s->attributes.count =
-        s->slots.count = s->draws.count = s->levels.count = 0;
+    s->vertex_count = s->attributes.count = s->slots.count = s->draws.count = s->levels.count = 0;
     return vn_device_status(device, err);
 }
 

@@ -5,7 +5,7 @@
 #include "gpu/layouts.h"
 
 /* Uploads wait in staging memory until a submit, so large ones go in pieces. */
-#define STAGING_BYTES ((uint64_t)32 << 20)
+#define STAGING_BYTES ((uint64_t)8 << 20)
 
 WGPUBuffer vn_buffer_create(vn_device *device, WGPUBufferUsage usage, const void *data,
                             uint64_t size)

@@ -90,13 +90,12 @@ static vn_status need_object(obj *o, vn_error *err)
 /* Counted from 1, or back from the end. */
 static bool read_index(const char **at, size_t count, uint32_t *index)
 {
-    double value;
-    const char *end = vn_scan_number(*at, '.', &value);
-    if (!end || value == 0 || value != floor(value) || fabs(value) > (double)count)
-        return false;
-    *index = (uint32_t)(value > 0 ? value - 1 : (double)count + value);
-    *at = end;
-    return true;
+    bool backward = **at == '-';
+    size_t value = 0;
+    for (*at += backward || **at == '+'; **at >= '0' && **at <= '9' && value <= count; ++*at)
+        value = 10 * value + (size_t)(**at - '0');
+    *index = (uint32_t)(backward ? count - value : value - 1);
+    return value && value <= count;
 }
 
 static bool read_corner(const obj *o, const char **at, corner *c)
