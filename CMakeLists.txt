@@ -7,7 +7,7 @@ option(VERNIER_GEO "Build the module that holds PROJ" ON)
 option(VERNIER_VIEWER "Build the window, which needs SDL3, Dear ImGui and C++" ${PROJECT_IS_TOP_LEVEL})
 option(VERNIER_TESTS "Build the tests, examples, benchmarks and the demo's generator" ${PROJECT_IS_TOP_LEVEL})
 option(VERNIER_WERROR "Treat warnings as errors" OFF)
-option(VERNIER_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+set(VERNIER_SANITIZE "" CACHE STRING "The list for -fsanitize; with fuzzer-no-link, the fuzz target is built too")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release)
@@ -35,7 +35,7 @@ add_compile_options(-ffp-contract=off -fno-math-errno -fno-semantic-interpositio
 # GCC 12's block vectoriser drops the rounding in (double)(float)x, which erases the low lane.
 add_compile_options($<$<C_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
 if(VERNIER_SANITIZE)
-    set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+    set(sanitizers -fsanitize=${VERNIER_SANITIZE} -fno-sanitize-recover=all)
     add_compile_options(${sanitizers} -DVN_PORTABLE -O1 -g1 -fno-omit-frame-pointer)
     # The sanitizers' run time needs libstdc++, and only an RPATH makes it take the environment's.
     add_link_options(${sanitizers} LINKER:--disable-new-dtags)
@@ -124,6 +124,12 @@ if(VERNIER_VIEWER)
     # SDL3 comes first, because a packaged ImGui may bring SDL2, which has the same symbols.
     target_link_libraries(vernier-view PRIVATE vernier_commands dependency::sdl dependency::imgui dependency::wgpu)
     install(TARGETS vernier-view)
+endif()
+
+if(VERNIER_SANITIZE MATCHES fuzzer)
+    add_executable(fuzz tests/fuzz/fuzz.c)
+    target_link_libraries(fuzz PRIVATE vernier::io)
+    target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
 endif()
 
 if(VERNIER_TESTS)

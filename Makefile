@@ -11,7 +11,12 @@ CONFIGURE := $(CMAKE) -S . -G Ninja -DCMAKE_MAKE_PROGRAM="$(ENV)/bin/ninja" \
 SOFTWARE_GPU := VK_DRIVER_FILES="$(ENV)/share/vulkan/icd.d/lvp_icd.$(shell uname -m).json"
 CTEST := $(SOFTWARE_GPU) "$(ENV)/bin/ctest" --output-on-failure --parallel 2 --test-dir
 
-.PHONY: all demo test sanitize lint format bench install archive test-package clean
+MEMORY_CHECKS := address,undefined,float-cast-overflow
+THREADED_TESTS := io_las io_public_data io_streaming query_deviation query_rays query_volumes \
+	scene_batches gpu_terrain
+FUZZ_SECONDS ?= 600
+
+.PHONY: all demo test sanitize sanitize-threads fuzz lint format bench install archive test-package clean
 
 all: build/build.ninja
 	$(CMAKE) --build build
@@ -25,6 +30,14 @@ test: all
 sanitize: build-sanitize/build.ninja
 	$(CMAKE) --build build-sanitize
 	$(CTEST) build-sanitize
+
+sanitize-threads: build-threads/build.ninja
+	$(CMAKE) --build build-threads --target $(THREADED_TESTS)
+	$(CTEST) build-threads --tests-regex "^($(subst $() ,|,$(THREADED_TESTS)))$$"
+
+fuzz: build-fuzz/build.ninja
+	$(CMAKE) --build build-fuzz --target fuzz
+	tests/fuzz/run.sh build-fuzz $(FUZZ_SECONDS) $(FUZZ_KINDS)
 
 lint: all .deps/lint/ready .deps/headers/ready
 	PATH="$(CURDIR)/.deps/lint/bin:$$PATH" scripts/lint.sh
@@ -46,18 +59,27 @@ test-package: archive
 	tests/package.sh "$(ENV)" build
 
 clean:
-	rm -rf build build-sanitize
+	rm -rf build build-sanitize build-threads build-fuzz
 
 build/build.ninja: | .deps/env/ready
 	$(CONFIGURE) -B build -DCMAKE_BUILD_TYPE=Release
 
 build-sanitize/build.ninja: | .deps/env/ready
-	$(CONFIGURE) -B build-sanitize -DCMAKE_BUILD_TYPE=None -DVERNIER_SANITIZE=ON
+	$(CONFIGURE) -B build-sanitize -DCMAKE_BUILD_TYPE=None -DVERNIER_SANITIZE=$(MEMORY_CHECKS)
+
+build-threads/build.ninja: | .deps/env/ready
+	$(CONFIGURE) -B build-threads -DCMAKE_BUILD_TYPE=None -DVERNIER_SANITIZE=thread -DVERNIER_VIEWER=OFF
+
+build-fuzz/build.ninja: | .deps/env/ready .deps/fuzz/ready
+	CC="$(CURDIR)/.deps/fuzz/bin/clang --target=$$(cc -dumpmachine) --gcc-toolchain=/usr" \
+	$(CONFIGURE) -B build-fuzz -DCMAKE_BUILD_TYPE=None -DVERNIER_WERROR=OFF -DVERNIER_VIEWER=OFF \
+		-DVERNIER_TESTS=OFF -DVERNIER_SANITIZE=$(MEMORY_CHECKS),fuzzer-no-link
 
 .deps/env/ready: environment.yml
 .deps/lint/ready: .ci/environment.yml
 .deps/headers/ready: .ci/peer-headers.txt
+.deps/fuzz/ready: tests/fuzz/environment.yml
 .deps/bench/ready: bench/environment.yml
-.deps/env/ready .deps/lint/ready .deps/headers/ready .deps/bench/ready:
+.deps/env/ready .deps/lint/ready .deps/headers/ready .deps/fuzz/ready .deps/bench/ready:
 	scripts/create-env.sh $^ "$(CURDIR)/$(@D)"
 	touch $@

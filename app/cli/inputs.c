@@ -20,7 +20,7 @@ static uint64_t memory_share(const options *o)
 vn_load_options load_options(job *run, const char *path)
 {
     const options *o = &run->flags;
-    return VN_INIT(vn_load_options, .unit = o->unit, .columns = o->columns, .crs = o->crs,
+    return VN_INIT(vn_load_options, .unit = o->unit, .columns = o->columns, .crs = o->crs, .encoding = o->encoding,
                    .translate = o->translate.value, .memory = memory_share(o),
                    .flags = (o->y_up ? VN_LOAD_Y_UP : 0U) |
                             (o->keep_remote ? VN_LOAD_KEEP_REMOTE : 0U) |
@@ -117,14 +117,9 @@ static bool same_file(const char *a, const char *b)
 
 vn_status check_output(job *run, const char *path)
 {
-    bool taken = false;
+    bool taken = vn_scene_uses_file(run->scene, path);
     for (size_t i = 0; i < run->flags.inputs.count; i++)
         taken |= same_file(path, run->flags.inputs.items[i]);
-    for (size_t i = 0; i < vn_scene_model_count(run->scene); i++) {
-        vn_model_info info = {.struct_size = sizeof info};
-        TRY(vn_model_get_info(run->scene, vn_scene_model(run->scene, i), &info, &run->err));
-        taken |= same_file(path, info.path);
-    }
     return taken ? fail(&run->err, VN_BAD_ARGUMENT, "%s: the output would overwrite an input", path)
                  : VN_OK;
 }

@@ -3,6 +3,7 @@
 #include "installation.h"
 
 #include <malloc.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -68,7 +69,7 @@ static vn_status execute(job *run, const entry *chosen)
         return misuse(run, inputs < chosen->least_inputs ? "an input is missing"
                                                          : "there are too many inputs");
     run->bar.enabled = !run->flags.quiet && isatty(STDERR_FILENO);
-    TRY(vn_scene_create(&VN_INIT(vn_scene_options, .threads = (uint64_t)run->flags.threads),
+    TRY(vn_scene_create(&VN_INIT(vn_scene_options, .threads = (uint64_t)run->flags.threads, .strict = run->flags.strict),
                         &run->scene, &run->err));
     return chosen->run(run);
 }
@@ -143,6 +144,7 @@ int main(int argc, char **argv)
 #ifdef M_MMAP_THRESHOLD
     mallopt(M_MMAP_THRESHOLD, 2 << 20); /* or glibc keeps what loading has freed */
 #endif
+    signal(SIGXFSZ, SIG_IGN); /* a quota then fails a write as a full disk does */
     use_bundled_driver();
     for (const entry *e = commands; e < commands + command_count; e++) {
         if (strcmp(name, e->name) == 0)

@@ -314,6 +314,7 @@ static const flag flags[] = {
     {"--unit", "m|mm|ft|us-ft", FLAGS_INPUT, as_unit, AT(unit), "state or override the files' unit; also cm, km and in"},
     {"--translate", "X,Y,Z", FLAGS_INPUT, as_position, AT(translate), "move every input; all other coordinates are those after the move"},
     {"--columns", "ORDER", FLAGS_INPUT, as_text, AT(columns), "the columns of XYZ and CSV, as PNEZD or x,y,z,r,g,b"},
+    {"--encoding", "NAME", FLAGS_INPUT, as_text, AT(encoding), "of text files without a byte-order mark, as windows-1252 (UTF-8)"},
     {"--crs", "EPSG:N", FLAGS_INPUT, as_text, AT(crs), "state or override the files' coordinate system"},
     {"--y-up", NULL, FLAGS_INPUT, as_switch, AT(y_up), "OBJ, PLY and XYZ have Y up"},
     {"--keep-remote", NULL, FLAGS_INPUT, as_switch, AT(keep_remote), "load LandXML components that lie far from the rest"},
@@ -357,6 +358,7 @@ static const flag flags[] = {
     {"--software", NULL, FLAGS_GPU, as_switch, AT(software), "use the software adapter even beside a real GPU"},
 
     {"--json", NULL, FLAGS_COMMON, as_switch, AT(json), "print one JSON object on standard output"},
+    {"--strict", NULL, FLAGS_COMMON, as_switch, AT(strict), "fail at the first warning"},
     {"--quiet", NULL, FLAGS_COMMON, as_switch, AT(quiet), "show no progress bar"},
     {"--help", NULL, FLAGS_COMMON, as_switch, AT(help), "show this"},
     {"-h", NULL, FLAGS_COMMON, as_switch, AT(help), NULL},

@@ -58,8 +58,8 @@ typedef struct {
 typedef struct {
     text_list inputs, hide, isolate, highlight, pixels, sections;
     bool help, json, quiet, y_up, keep_remote, allow_outside, shadows, unlit, no_gizmos, software,
-        snap, objects, full_detail;
-    const char *columns, *output, *id_output;
+        snap, objects, full_detail, strict;
+    const char *columns, *encoding, *output, *id_output;
     double unit, fov, ortho, near_distance, point_size, threads, memory;
     optional_pos translate, eye, target;
     double up[3], sun[3];

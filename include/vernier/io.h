@@ -27,6 +27,7 @@ typedef struct {
     vn_progress progress;
     const char *crs; /* such as "EPSG:28992"; NULL: as the file says */
     uint64_t memory; /* bytes; a LAS or LAZ cloud that needs more is streamed. 0: no limit */
+    const char *encoding; /* of text without a byte-order mark, by iconv's name; NULL: UTF-8 */
 } vn_load_options;
 
 /* The models that came are the scene's last ones. A scene file also sets the camera's lens and the
@@ -45,6 +46,9 @@ typedef struct {
    nothing. What is skipped or assumed goes to vn_scene_warning. `result` may be NULL. */
 VN_API vn_status vn_scene_load(vn_scene *scene, const char *path, const vn_load_options *options,
                                vn_load_result *result, vn_error *err);
+
+/* Whether a model, a texture or a body's data came from that file, under any name. */
+VN_API bool vn_scene_uses_file(const vn_scene *scene, const char *path);
 
 typedef struct {
     uint64_t struct_size;

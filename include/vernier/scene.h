@@ -27,6 +27,7 @@ typedef struct {
     /* Gets each warning as it joins the scene, on the calling thread. It must not use the scene. */
     void (*log)(void *user, const char *warning);
     void *log_user;
+    uint64_t strict; /* non-zero: whatever would add a warning fails with it, as VN_BAD_FILE */
 } vn_scene_options;
 
 VN_API vn_status vn_scene_create(const vn_scene_options *options, vn_scene **out, vn_error *err);

@@ -25,6 +25,8 @@ void vn_error_prefix(vn_error *err, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(context, sizeof context, format, arguments);
     va_end(arguments);
+    size_t length = strlen(context);
+    if (strncmp(cause.message, context, length) != 0 || cause.message[length] != ':') /* named already */
     vn_error_set(err, cause.status, "%s: %s", context, cause.message);
 }
 

@@ -2,6 +2,7 @@
 #ifndef VN_BASE_TEXT_H
 #define VN_BASE_TEXT_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 enum { VN_REPLACEMENT_CHARACTER = 0xfffd };
@@ -24,6 +25,21 @@ static inline uint32_t vn_utf8_next(const char **text)
         return VN_REPLACEMENT_CHARACTER;
     *text += more;
     return code;
+}
+
+/* The first byte that is no part of a character, or NULL. */
+static inline const char *vn_stray_byte(const char *text)
+{
+    for (const char *next = text; *text; text = next)
+        if (vn_utf8_next(&next) == VN_REPLACEMENT_CHARACTER && next == text + 1)
+            return text;
+    return NULL;
+}
+
+static inline void vn_utf8_mend(char *text)
+{
+    for (const char *stray = text; (stray = vn_stray_byte(stray));)
+        text[stray - text] = '?';
 }
 
 #endif

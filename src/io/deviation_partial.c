@@ -261,8 +261,10 @@ vn_status vn_deviation_merge(vn_scene *scene, const char *path, vn_deviation **d
     if (!vn_new(mem, r.job, 1))
         return vn_fail_memory(err);
     *r.job = (vn_deviation){scene, .surface.host = scene->host};
-    vn_status status = vn_read_json(mem, path, 0, &root, err);
+    vn_status status = vn_read_json(mem, path, NULL, 0, &root, err);
     status = status ? status : read_partial(&r, root, err);
+    if (!status && scene->host.strict && r.warnings.count)
+        status = vn_scene_add_warning(scene, r.warnings.items[0], err);
     status = status ? status : *deviation ? join(*deviation, r.job, err) : adopt(&r, err);
     for (size_t i = 0; !status && *deviation && i < r.warnings.count; i++)
         status = vn_scene_add_warning(scene, r.warnings.items[i], err);

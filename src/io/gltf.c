@@ -1,7 +1,9 @@
 /* glTF and GLB: the container, and the node tree in f64. Each node with a mesh is an object. */
 #include "io/gltf.h"
 
-enum { DEEPEST = 512, MOST_PARTS = 1 << 24 };
+#include "io/scene_json.h"
+
+enum { DEEPEST = 512 };
 
 /* A primitive that has become one of the model's shapes. */
 typedef struct {
@@ -71,7 +73,7 @@ static vn_status read_mesh(walker *w, const json_t *primitives, size_t mesh, vn_
     for (size_t i = 0; i < json_array_size(primitives); i++) {
         vn_shape shape = {0};
         piece added = {.to_mesh = 1};
-        vn_status status = vn_gltf_read_primitive(&w->file, json_array_get(primitives, i), &shape,
+        vn_status status = vn_gltf_read_primitive(&w->file, mesh, json_array_get(primitives, i), &shape,
                                                   &added.to_mesh, err);
         if (!status)
             status = vn_model_add_shape(w->file.model, &shape, &added.shape, err);
@@ -90,14 +92,13 @@ static vn_status place_pieces(const walker *w, const piece *pieces, size_t count
                               vn_error *err)
 {
     vn_model_data *model = w->file.model;
-    if (model->parts.count + count > MOST_PARTS)
-        return vn_fail(err, VN_OUT_OF_RANGE, "its instances are past the limit of 16,777,216");
     vn_mat3 linear = part.transform.linear;
     for (size_t i = 0; i < count; i++) {
         part.shape = pieces[i].shape;
         part.transform.linear = vn_product(linear, vn_diagonal(vn_splat(pieces[i].to_mesh)));
         VN_TRY(vn_model_add_part(model, &part, err));
-        part.first_element += (uint32_t)model->shapes.items[part.shape].count;
+        const vn_shape *shape = &model->shapes.items[part.shape];
+        part.first_element = shape->count ? vn_part_element(&part, shape, shape->count - 1) + 1 : part.first_element;
     }
     model->objects.items[part.object].element_count = part.first_element;
     return VN_OK;
@@ -119,8 +120,6 @@ static vn_status place_instances(walker *w, const json_t *attributes, const piec
             status = vn_fail(err, VN_BAD_FILE, "the attributes of its instances differ in count");
         instances = read[i].count;
     }
-    if (!status && instances * count > MOST_PARTS)
-        status = vn_fail(err, VN_OUT_OF_RANGE, "its instances are past the limit of 16,777,216");
     vn_affine node = part.transform;
     for (size_t instance = 0; !status && instance < instances; instance++) {
         double trs[3][4] = {{0}, {0, 0, 0, 1}, {1, 1, 1}};
@@ -234,21 +233,17 @@ static vn_status read_document(walker *w, vn_file *whole, const vn_load_options 
     } else {
         vn_free(file->mem, whole->bytes);
         whole->bytes = NULL;
-        VN_TRY(vn_read_text(file->mem, file->model->path, whole, err));
+        VN_TRY(vn_read_text(file->mem, file->model->path, options->encoding, whole, err));
         json = (vn_gltf_bytes){whole->bytes, whole->size, NULL};
     }
-    json_error_t problem;
-    file->root = json_loadb(json.bytes, json.size, JSON_DECODE_INT_AS_REAL | JSON_DISABLE_EOF_CHECK,
-                            &problem);
-    if (!file->root)
-        return vn_fail(err, VN_BAD_FILE, "line %d, column %d: bad JSON: %s", problem.line,
-                       problem.column, problem.text);
+    VN_TRY(vn_parse_json(json.bytes, json.size, JSON_DECODE_INT_AS_REAL | JSON_DISABLE_EOF_CHECK, &file->root, err));
     const char *version =
         json_string_value(json_object_get(json_object_get(file->root, "asset"), "version"));
     if (!version || version[0] != '2')
         return vn_fail(err, VN_UNSUPPORTED, "asset.version is '%.20s'; glTF 2 is read",
                        version ? version : "");
     VN_TRY(check_extensions(file, err));
+    VN_TRY(vn_gltf_check_limits(file, err));
     if (!vn_new(file->mem, file->buffers, count_of(file, "buffers")) ||
         !vn_new(file->mem, file->views, count_of(file, "bufferViews")) ||
         !vn_new(file->mem, file->images, count_of(file, "images")) ||
@@ -276,7 +271,7 @@ vn_status vn_read_gltf(vn_model_data *model, const vn_load_options *options, vn_
 {
     const vn_allocator *mem = &model->host.mem;
     walker w = {
-        .file = {.model = model, .mem = mem, .anywhere = options->flags & VN_LOAD_ALLOW_OUTSIDE}};
+        .file = {.model = model, .mem = mem}};
     vn_file whole = {0};
     model->format = "gltf";
     vn_status status = read_document(&w, &whole, options, err);

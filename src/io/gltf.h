@@ -17,7 +17,6 @@ typedef struct {
 typedef struct {
     vn_model_data *model;
     const vn_allocator *mem;
-    bool anywhere;
     json_t *root;
     vn_gltf_bytes binary;           /* a GLB's own buffer */
     vn_gltf_bytes *buffers, *views; /* each read or decoded when first needed */
@@ -61,10 +60,13 @@ vn_status vn_gltf_read_accessor(vn_gltf *file, const json_t *index, size_t least
                                 size_t most_width, vn_gltf_accessor *out, vn_error *err);
 
 /* gltf_mesh.c: `to_mesh` undoes the normalisation of quantized positions. */
-vn_status vn_gltf_read_primitive(vn_gltf *file, const json_t *primitive, vn_shape *shape,
+vn_status vn_gltf_read_primitive(vn_gltf *file, size_t mesh, const json_t *primitive, vn_shape *shape,
                                  double *to_mesh, vn_error *err);
 /* gltf_material.c: `uv_set` receives the number of the texture coordinates that it uses. */
 vn_status vn_gltf_read_material(vn_gltf *file, const json_t *index, vn_material *material,
                                 int *uv_set, vn_error *err);
+
+/* gltf_limits.c */
+vn_status vn_gltf_check_limits(const vn_gltf *file, vn_error *err);
 
 #endif

@@ -44,7 +44,14 @@ static void copy_vertex(const vn_gltf_accessor *read, size_t from, vn_shape *sha
     }
 }
 
-static vn_status assemble(const vn_gltf *file, int mode, const vn_gltf_accessor *read,
+/* VN_NONE for an index past the vertices, or a position that is not finite. */
+static uint32_t vertex_at(const vn_gltf_accessor *read, size_t place)
+{
+    double index = read[INDEX].values ? read[INDEX].values[place] : (double)place;
+    return index >= 0 && index < (double)read[POSITION].count && vn_finite(vn_load(read[POSITION].values + 3 * (size_t)index)) ? (uint32_t)index : VN_NONE;
+}
+
+static vn_status assemble(const vn_gltf *file, size_t mesh, int mode, const vn_gltf_accessor *read,
                           vn_shape *shape, vn_error *err)
 {
     const vn_allocator *mem = file->mem;
@@ -53,10 +60,6 @@ static vn_status assemble(const vn_gltf *file, int mode, const vn_gltf_accessor 
     for (int i = NORMAL; i <= COLOR; i++)
         if (read[i].values && read[i].count != vertices)
             return vn_fail(err, VN_BAD_FILE, "its attributes differ in count");
-    for (size_t i = 0; read[INDEX].values && i < listed; i++)
-        if (!(read[INDEX].values[i] >= 0 && read[INDEX].values[i] < (double)vertices))
-            return vn_fail(err, VN_BAD_FILE, "index %zu is %.0f, but there are %zu vertices", i,
-                           read[INDEX].values[i], vertices);
 
     shape->primitive = mode == POINTS ? VN_POINTS : mode < TRIANGLES ? VN_LINES : VN_TRIANGLES;
     shape->count = primitive_count(mode, listed);
@@ -67,20 +70,38 @@ static vn_status assemble(const vn_gltf *file, int mode, const vn_gltf_accessor 
         (read[NORMAL].values && !vn_new(mem, shape->normals, 3 * count)) ||
         (read[UV].values && !vn_new(mem, shape->uvs, 2 * count)) ||
         (read[COLOR].values && !vn_new(mem, shape->colors, count)) ||
-        (mode != POINTS && !vn_new(mem, shape->indices, shape->count * corners)))
+        (mode != POINTS && !vn_new(mem, shape->indices, shape->count * corners)) || !vn_new(mem, shape->elements, shape->count))
         return vn_fail_memory(err);
-    for (size_t i = 0; i < count; i++)
-        copy_vertex(read, mode == POINTS && read[INDEX].values ? (size_t)read[INDEX].values[i] : i,
-                    shape, i);
-    for (size_t i = 0; mode != POINTS && i < shape->count * corners; i++) {
-        size_t place = corner_of(mode, i / corners, i % corners, listed);
-        shape->indices[i] =
-            read[INDEX].values ? (uint32_t)read[INDEX].values[place] : (uint32_t)place;
+    for (size_t i = 0; mode != POINTS && i < count; i++)
+        copy_vertex(read, i, shape, i);
+    vn_skipped bad = {0};
+    for (size_t i = 0; i < shape->count; i++) {
+        uint32_t own[3];
+        bool usable = true;
+        for (size_t corner = 0; corner < corners; corner++)
+            usable &= (own[corner] = vertex_at(read, corner_of(mode, i, corner, listed))) != VN_NONE;
+        if (!usable) {
+            vn_skip(&bad, i);
+            continue;
+        }
+        shape->elements[i - bad.count] = (uint32_t)i;
+        if (mode == POINTS)
+            copy_vertex(read, own[0], shape, i - bad.count);
+        else
+            memcpy(shape->indices + (i - bad.count) * corners, own, corners * sizeof *own);
     }
-    return VN_OK;
+    shape->count -= bad.count;
+    shape->vertex_count -= mode == POINTS ? bad.count : 0;
+    if (!bad.count) {
+        vn_free(mem, shape->elements);
+        shape->elements = NULL;
+    }
+    char what[96];
+    snprintf(what, sizeof what, "faces, lines or points of meshes[%zu] that lack a usable vertex", mesh);
+    return vn_warn_skipped(file->model, bad, what, "element", err);
 }
 
-vn_status vn_gltf_read_primitive(vn_gltf *file, const json_t *primitive, vn_shape *shape,
+vn_status vn_gltf_read_primitive(vn_gltf *file, size_t mesh, const json_t *primitive, vn_shape *shape,
                                  double *to_mesh, vn_error *err)
 {
     static const size_t widths[ACCESSOR_COUNT][2] = {{3, 3}, {3, 3}, {2, 2}, {3, 4}, {1, 1}};
@@ -109,7 +130,7 @@ vn_status vn_gltf_read_primitive(vn_gltf *file, const json_t *primitive, vn_shap
             status =
                 vn_gltf_read_accessor(file, indices[i], widths[i][0], widths[i][1], &read[i], err);
     if (!status)
-        status = assemble(file, (int)mode, read, shape, err);
+        status = assemble(file, mesh, (int)mode, read, shape, err);
     if (!status)
         *to_mesh = 1 / read[POSITION].one;
     for (int i = 0; i < ACCESSOR_COUNT; i++)

@@ -112,7 +112,7 @@ vn_status vn_read_horizons(const vn_allocator *mem, const char *path, vn_mat3 fr
                            vn_trajectory *out, vn_error *err)
 {
     vn_file file = {0};
-    vn_status status = vn_read_text(mem, path, &file, err);
+    vn_status status = vn_read_text(mem, path, NULL, &file, err);
     if (!status)
         status = read_table(mem, file.bytes, from_equator, out, err);
     if (status)

@@ -75,7 +75,7 @@ vn_status vn_add_encoded_image(vn_model_data *model, const void *bytes, size_t s
 }
 
 /* Six numbers: x and y for each column, x and y for each row, and the first pixel's centre. */
-static vn_status read_world_file(const vn_model_data *model, double values[6], vn_error *err)
+static vn_status read_world_file(vn_model_data *model, double values[6], vn_error *err)
 {
     static const char *const extensions[] = {"pgw", "jgw", "pngw", "jpgw", "jpegw",
                                              "wld", "PGW", "JGW",  "WLD"};
@@ -86,7 +86,9 @@ static vn_status read_world_file(const vn_model_data *model, double values[6], v
         if (access(path, F_OK) != 0)
             continue;
         vn_file file;
-        VN_TRY(vn_read_text(&model->host.mem, path, &file, err));
+        if (!vn_push_text(&model->host.mem, &model->resources, path))
+            return vn_fail_memory(err);
+        VN_TRY(vn_read_text(&model->host.mem, path, NULL, &file, err));
         const char *at = file.bytes;
         size_t count = vn_scan_numbers(&at, values, 6);
         vn_free(&model->host.mem, file.bytes);

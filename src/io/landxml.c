@@ -161,7 +161,7 @@ static vn_status make_objects(vn_landxml *file, vn_error *err)
 static vn_status read_document(vn_landxml *file, const vn_load_options *options, vn_error *err)
 {
     vn_model_data *model = file->model;
-    VN_TRY(vn_xml_read(file->mem, model->path, "LandXML", vn_landxml_visit, file,
+    VN_TRY(vn_xml_read(file->mem, model->path, options->encoding, "LandXML", vn_landxml_visit, file,
                        &options->progress, &file->xml, err));
     VN_TRY(read_units(file, options->unit, err));
     VN_TRY(read_crs(file, err));

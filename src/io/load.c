@@ -1,5 +1,4 @@
 /* Choosing a reader, and bringing what it read into a scene. */
-#include "io/file.h"
 #include "io/stream.h"
 #include "scene/scene.h"
 
@@ -61,6 +60,18 @@ vn_status vn_warn_skipped(vn_model_data *model, vn_skipped skipped, const char *
                          place_name, skipped.first_place);
 }
 
+vn_status vn_warn_unended(vn_model_data *model, vn_error *err)
+{
+    return vn_model_warn(model, err, "its last line has no ending, so the file may be cut short");
+}
+
+vn_status vn_warn_stray_bytes(vn_model_data *model, vn_skipped names, vn_error *err)
+{
+    if (!names.count)
+        return VN_OK;
+    return vn_model_warn(model, err, "%zu names are not UTF-8 and show with '?', the first at line %zu; " VN_ENCODING_HINT, names.count, names.first_place);
+}
+
 vn_status vn_go_without(vn_model_data *model, const char *what, const vn_error *cause,
                         vn_error *err)
 {
@@ -93,6 +104,11 @@ static vn_status find_format(const char *path, const format **found, vn_error *e
     return VN_OK;
 }
 
+static char *copy_option(const vn_model_data *model, const char *text, bool *ok)
+{
+    return vn_copy_optional(&model->host.mem, text, text ? strlen(text) + 1 : 0, 1, ok);
+}
+
 static vn_status fill_model(vn_model_data *model, const char *path, const vn_load_options *options,
                             const vn_point_sink *sink, vn_error *err)
 {
@@ -108,17 +124,13 @@ static vn_status fill_model(vn_model_data *model, const char *path, const vn_loa
     model->position = options->translate;
     const format *found;
     VN_TRY(find_format(path, &found, err));
-    VN_TRY(found->stream && (sink || !found->read) ? found->stream(model, options, sink, err)
-                                                   : found->read(model, options, err));
     bool ok = true;
-    model->recipe =
-        (vn_recipe){options->unit, options->flags,
-                    vn_copy_optional(&model->host.mem, options->columns,
-                                     options->columns ? strlen(options->columns) + 1 : 0, 1, &ok),
-                    vn_copy_optional(&model->host.mem, options->crs,
-                                     options->crs ? strlen(options->crs) + 1 : 0, 1, &ok)};
+    model->recipe = (vn_recipe){options->unit, options->flags, copy_option(model, options->columns, &ok),
+                                copy_option(model, options->crs, &ok), copy_option(model, options->encoding, &ok)};
     if (!ok)
         return vn_fail_memory(err);
+    VN_TRY(found->stream && (sink || !found->read) ? found->stream(model, options, sink, err)
+                                                   : found->read(model, options, err));
     if (options->crs) {
         vn_free(&model->host.mem, model->crs);
         if (!(model->crs = vn_copy_text(&model->host.mem, options->crs)))

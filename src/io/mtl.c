@@ -10,7 +10,6 @@ typedef struct {
     vn_model_data *model;
     vn_mtl *mtl;
     const char *name;
-    bool anywhere;
 } library;
 
 /* Steps over the options before a map's file name, keeping its scale, offset and clamping. */
@@ -47,7 +46,7 @@ static vn_status read_map(const library *l, char *rest, vn_texture *texture, vn_
     if (*number == VN_NONE) {
         vn_file file = {0};
         vn_error cause;
-        vn_status status = vn_read_resource(mem, l->model->path, path, l->anywhere, &file, &cause);
+        vn_status status = vn_read_resource(l->model, path, false, &file, &cause);
         if (!status && vn_add_encoded_image(l->model, file.bytes, file.size, number, &cause)) {
             status = cause.status;
             vn_error_prefix(&cause, "'%.200s'", path);
@@ -131,14 +130,14 @@ static vn_status read_library(const library *l, char *at, vn_error *err)
     return VN_OK;
 }
 
-vn_status vn_read_mtl(vn_model_data *model, const char *name, bool anywhere, vn_mtl *mtl,
+vn_status vn_read_mtl(vn_model_data *model, const char *name, vn_mtl *mtl,
                       vn_error *err)
 {
     vn_file file;
     vn_error cause;
-    if (vn_read_resource(&model->host.mem, model->path, name, anywhere, &file, &cause))
+    if (vn_read_resource(model, name, true, &file, &cause))
         return vn_go_without(model, "a material library", &cause, err);
-    vn_status status = read_library(&(library){model, mtl, name, anywhere}, file.bytes, err);
+    vn_status status = read_library(&(library){model, mtl, name}, file.bytes, err);
     vn_free(&model->host.mem, file.bytes);
     return status;
 }

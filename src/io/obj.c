@@ -1,6 +1,6 @@
 /* Wavefront OBJ. Each run of one object and material becomes shapes with vertices of their own. */
 #include "base/color.h"
-#include "io/file.h"
+#include "base/text.h"
 #include "io/mtl.h"
 #include "io/scan.h"
 
@@ -31,7 +31,7 @@ typedef struct {
     vn_map objects;
     vn_u32_array element_counts; /* by object */
     uint32_t object;
-    vn_skipped bad_elements, bad_vertices, curves;
+    vn_skipped bad_elements, bad_vertices, curves, huge_faces, bad_names;
 } obj;
 
 static bool copy_attributes(obj *o, run *r)
@@ -152,6 +152,9 @@ static vn_status read_element(obj *o, uint32_t primitive, const char *text, size
     if (!usable || o->polygon.count < 3 - primitive) {
         vn_skip(&o->bad_elements, line);
         ++*next_element;
+    } else if (primitive == VN_TRIANGLES && !vn_can_triangulate(r->built.positions.items, o->polygon.items, o->polygon.count)) {
+        vn_skip(&o->huge_faces, line);
+        ++*next_element;
     } else if (primitive == VN_TRIANGLES) {
         ok = vn_triangulate(o->mem, r->built.positions.items, o->polygon.items, o->polygon.count,
                             &r->built.indices);
@@ -194,11 +197,10 @@ static bool read_attribute(obj *o, bool normal, const char *text)
                   : vn_append(o->mem, &o->lists.uvs, values, 2);
 }
 
-static vn_status read_grouping(obj *o, const char *keyword, const char *name,
-                               const vn_load_options *options, vn_error *err)
+static vn_status read_grouping(obj *o, const char *keyword, const char *name, size_t line, vn_error *err)
 {
     if (strcmp(keyword, "mtllib") == 0)
-        return vn_read_mtl(o->model, name, options->flags & VN_LOAD_ALLOW_OUTSIDE, &o->mtl, err);
+        return vn_read_mtl(o->model, name, &o->mtl, err);
     if (strcmp(keyword, "usemtl") == 0) {
         uint32_t material = vn_map_get(&o->mtl.by_name, vn_hash_bytes(name, strlen(name)));
         if (material != o->material)
@@ -212,13 +214,14 @@ static vn_status read_grouping(obj *o, const char *keyword, const char *name,
     if (strcmp(keyword, o->has_o ? "o" : "g") != 0)
         return VN_OK;
     VN_TRY(end_runs(o, err));
+    if (vn_stray_byte(name))
+        vn_skip(&o->bad_names, line);
     o->object_name = *name ? name : o->model->name;
     o->object = VN_NONE;
     return VN_OK;
 }
 
-static vn_status read_line(obj *o, char *rest, size_t line, const vn_load_options *options,
-                           vn_error *err)
+static vn_status read_line(obj *o, char *rest, size_t line, vn_error *err)
 {
     static const char element_keywords[] = {
         [VN_TRIANGLES] = 'f', [VN_LINES] = 'l', [VN_POINTS] = 'p', '\0'};
@@ -236,7 +239,7 @@ static vn_status read_line(obj *o, char *rest, size_t line, const vn_load_option
         return read_attribute(o, keyword[1] == 'n', rest) ? VN_OK : vn_fail_memory(err);
     if (strcmp(keyword, "curv") == 0 || strcmp(keyword, "surf") == 0)
         vn_skip(&o->curves, line);
-    return read_grouping(o, keyword, vn_trim(rest), options, err);
+    return read_grouping(o, keyword, vn_trim(rest), line, err);
 }
 
 /* A file of vertices alone is a cloud. */
@@ -264,10 +267,11 @@ static void join_continued_lines(char *text)
 
 static vn_status read_obj(obj *o, vn_file file, const vn_load_options *options, vn_error *err)
 {
+    bool unended = file.size && !vn_is_space(file.bytes[file.size - 1]);
     join_continued_lines(file.bytes);
     char *at = file.bytes, *text;
     for (size_t line = 1; (text = vn_next_line(&at)); line++) {
-        VN_TRY(read_line(o, text, line, options, err));
+        VN_TRY(read_line(o, text, line, err));
         if (line % 65536 == 0)
             VN_TRY(
                 vn_report(&options->progress, (double)(at - file.bytes) / (double)file.size, err));
@@ -283,6 +287,10 @@ static vn_status read_obj(obj *o, vn_file file, const vn_load_options *options, 
         vn_warn_skipped(o->model, o->bad_vertices, "vertices without three numbers", "line", err));
     VN_TRY(vn_warn_skipped(o->model, o->bad_elements,
                            "faces, lines or points that lack a usable vertex", "line", err));
+    VN_TRY(vn_warn_skipped(o->model, o->huge_faces, VN_HUGE_FACES, "line", err));
+    VN_TRY(vn_warn_stray_bytes(o->model, o->bad_names, err));
+    if (unended)
+        VN_TRY(vn_warn_unended(o->model, err));
     return vn_warn_skipped(o->model, o->curves, "free-form curves and surfaces", "line", err);
 }
 
@@ -291,7 +299,7 @@ vn_status vn_read_obj(vn_model_data *model, const vn_load_options *options, vn_e
     const vn_allocator *mem = &model->host.mem;
     vn_file file;
     model->format = "obj";
-    VN_TRY(vn_read_text(mem, model->path, &file, err));
+    VN_TRY(vn_read_text(mem, model->path, options->encoding, &file, err));
     obj o = {.model = model,
              .mem = mem,
              .axes = vn_declared_axes(model, options),

@@ -48,7 +48,7 @@ typedef struct {
     vn_shape_builder built;
     vn_shape_builder lines;
     vn_u32_array corners;
-    vn_skipped bad_faces, bad_vertices;
+    vn_skipped bad_faces, huge_faces, bad_vertices;
 } ply;
 
 static size_t index_of(const char *word, const char *const *lists, size_t count)
@@ -207,8 +207,8 @@ static bool add_face(ply *p, size_t record)
     bool usable = p->corners.count >= 3;
     for (size_t i = 0; i < p->corners.count; i++)
         usable &= p->corners.items[i] != VN_NONE;
-    if (!usable) {
-        vn_skip(&p->bad_faces, record);
+    if (!usable || !vn_can_triangulate(p->built.positions.items, p->corners.items, p->corners.count)) {
+        vn_skip(usable ? &p->huge_faces : &p->bad_faces, record);
         return true;
     }
     bool ok = vn_triangulate(p->mem, p->built.positions.items, p->corners.items, p->corners.count,
@@ -317,12 +317,26 @@ static bool make_cloud(ply *p)
     return true;
 }
 
+/* In text, one value too many shifts all that follow it. */
+static vn_status check_end(ply *p, vn_error *err)
+{
+    VN_TRY(vn_window_advance(&p->window, err));
+    const char *rest = p->window.at + strspn(p->window.at, " \t\r\n\x1a");
+    if (rest < p->window.end && p->ascii)
+        return vn_fail(err, VN_BAD_FILE, "it has more values than its header counts, from '%.20s' on", rest);
+    if (rest < p->window.end)
+        return vn_model_warn(p->model, err, "skipped the bytes after the last element that its header counts");
+    return p->ascii && rest > p->window.bytes && rest[-1] > ' ' ? vn_warn_unended(p->model, err) : VN_OK;
+}
+
 static vn_status read_ply(ply *p, const vn_load_options *options, vn_error *err)
 {
-    VN_TRY(vn_window_open(p->mem, p->model->path, &p->window, err));
+    VN_TRY(vn_window_open(p->mem, p->model->path, NULL, &p->window, err));
     VN_TRY(read_header(p, err));
     for (size_t i = 0; i < p->elements.count; i++)
         VN_TRY(read_element(p, &p->elements.items[i], &options->progress, err));
+    VN_TRY(check_end(p, err));
+    VN_TRY(vn_warn_skipped(p->model, p->huge_faces, VN_HUGE_FACES, "element", err));
     bool cloud = !p->built.indices.count && !p->lines.indices.count;
     if (cloud && !make_cloud(p))
         return vn_fail_memory(err);

@@ -1,7 +1,7 @@
 /* Triangulating the faces of OBJ and PLY by ear clipping. */
 #include "io/reader.h"
 
-enum { MOST_EAR_CORNERS = 1024 }; /* clipping is cubic at worst; a larger polygon becomes a fan */
+enum { MOST_EAR_CORNERS = 1024 }; /* clipping is cubic at worst */
 
 static double turn(vn_vec3 a, vn_vec3 b, vn_vec3 c, vn_vec3 normal)
 {
@@ -24,15 +24,33 @@ static bool is_ear(const vn_vec3 *positions, const uint32_t *ring, size_t count,
     return true;
 }
 
+static vn_vec3 normal_of(const vn_vec3 *positions, const uint32_t *corners, size_t count)
+{
+    vn_vec3 normal = vn_splat(0), first = positions[corners[0]];
+    for (size_t i = 2; i < count; i++)
+        normal = vn_add(normal, vn_cross(vn_sub(positions[corners[i - 1]], first),
+                                         vn_sub(positions[corners[i]], first)));
+    return normal;
+}
+
+/* A larger one becomes a fan, which is right if next to none of it is turned over. */
+bool vn_can_triangulate(const vn_vec3 *positions, const uint32_t *corners, size_t count)
+{
+    if (count <= MOST_EAR_CORNERS)
+        return true;
+    vn_vec3 normal = normal_of(positions, corners, count);
+    double overturned = 0;
+    for (size_t i = 2; i < count; i++)
+        overturned -= vn_min(turn(positions[corners[0]], positions[corners[i - 1]], positions[corners[i]], normal), 0);
+    return overturned <= 1e-6 * vn_dot(normal, normal);
+}
+
 bool vn_triangulate(const vn_allocator *mem, const vn_vec3 *positions, const uint32_t *corners,
                     size_t count, vn_u32_array *triangles)
 {
     uint32_t ring[MOST_EAR_CORNERS];
     if (count > 3 && count <= MOST_EAR_CORNERS) {
-        vn_vec3 normal = vn_splat(0), first = positions[corners[0]];
-        for (size_t i = 2; i < count; i++)
-            normal = vn_add(normal, vn_cross(vn_sub(positions[corners[i - 1]], first),
-                                             vn_sub(positions[corners[i]], first)));
+        vn_vec3 normal = normal_of(positions, corners, count);
         corners = memcpy(ring, corners, count * sizeof *ring);
         for (size_t tip = 1, misses = 0; count > 3 && misses < count; tip %= count) {
             if (!is_ear(positions, ring, count, tip, normal)) {

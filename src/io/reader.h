@@ -2,6 +2,7 @@
 #ifndef VN_IO_READER_H
 #define VN_IO_READER_H
 
+#include "io/file.h"
 #include "scene/model.h"
 
 #include <vernier/io.h>
@@ -47,7 +48,16 @@ static inline void vn_skip(vn_skipped *skipped, size_t place)
 vn_status vn_warn_skipped(vn_model_data *model, vn_skipped skipped, const char *what,
                           const char *place_name, vn_error *err);
 
-/* Appends the triangles of a polygon, which may be concave. `corners` index `positions`. */
+vn_status vn_warn_stray_bytes(vn_model_data *model, vn_skipped names, vn_error *err);
+vn_status vn_warn_unended(vn_model_data *model, vn_error *err);
+
+/* A file that the model names, which must be in or below its folder unless the user allows more. */
+vn_status vn_read_resource(vn_model_data *model, const char *name, bool text, vn_file *out, vn_error *err);
+
+/* `corners` index `positions`. False for a concave polygon of more than 1,024 corners. */
+bool vn_can_triangulate(const vn_vec3 *positions, const uint32_t *corners, size_t count);
+#define VN_HUGE_FACES "concave faces past the limit of 1,024 corners"
+/* Appends its triangles. False without memory. */
 bool vn_triangulate(const vn_allocator *mem, const vn_vec3 *positions, const uint32_t *corners,
                     size_t count, vn_u32_array *triangles);
 

@@ -7,7 +7,7 @@ typedef vn_scene_reading reading;
 
 static vn_status read_model_options(const vn_entry *entry, vn_load_options *options)
 {
-    const char *unit = NULL, *columns = NULL, *crs = NULL;
+    const char *unit = NULL, *columns = NULL, *crs = NULL, *encoding = NULL;
     bool y_up = false, keep_remote = false;
     vn_pos translate = {0};
     vn_error cause;
@@ -23,6 +23,8 @@ static vn_status read_model_options(const vn_entry *entry, vn_load_options *opti
     if (unit && options->unit == 0 && vn_unit_parse(unit, &options->unit, &cause))
         return vn_entry_fail(entry, "unit", cause.message);
     VN_TRY(vn_entry_text(entry, "crs", &crs));
+    VN_TRY(vn_entry_text(entry, "encoding", &encoding));
+    options->encoding = options->encoding ? options->encoding : encoding;
     options->crs = options->crs ? options->crs : crs;
     options->columns = options->columns ? options->columns : columns;
     options->flags |= (y_up ? VN_LOAD_Y_UP : 0U) | (keep_remote ? VN_LOAD_KEEP_REMOTE : 0U);
@@ -127,7 +129,7 @@ static vn_status read_models(reading *r)
         if (i < models) {
             VN_TRY(vn_entry_child(&r->root, "models", i,
                                   "path name translate rotate unit columns y_up keep_remote "
-                                  "visible hide highlight crs site frame ",
+                                  "visible hide highlight crs encoding site frame ",
                                   &entry));
             VN_TRY(read_model(r, &entry, model));
         } else if (i >= models + overlays) {
@@ -216,7 +218,7 @@ static vn_status read_camera(reading *r, vn_load_result *result)
 static vn_status read_document(reading *r, vn_load_result *result, vn_error *err)
 {
     if (strcmp(r->path, VN_SOLAR_SYSTEM) != 0)
-        VN_TRY(vn_read_json(&r->scene->host.mem, r->path, JSON_DECODE_INT_AS_REAL, &r->root.json,
+        VN_TRY(vn_read_json(&r->scene->host.mem, r->path, r->options->encoding, JSON_DECODE_INT_AS_REAL, &r->root.json,
                             err));
     else if (!(r->root.json = json_pack("{s:f,s:b}", "vernier", 1.0, "solar_system", 1)))
         return vn_fail_memory(err);

@@ -60,6 +60,8 @@ static void put_model(vn_writer *w, json_t *entry, const vn_model_data *model)
         vn_put(w, entry, "unit", json_real(recipe->unit));
     if (recipe->columns)
         vn_put(w, entry, "columns", json_string(recipe->columns));
+    if (recipe->encoding)
+        vn_put(w, entry, "encoding", json_string(recipe->encoding));
     if (recipe->crs)
         vn_put(w, entry, "crs", json_string(recipe->crs));
     if (recipe->flags & VN_LOAD_Y_UP)

@@ -119,7 +119,7 @@ vn_status vn_read_star_model(const vn_host *host, const char *path, vn_mat3 from
         return vn_fail_memory(err);
     model->format = "stars";
     vn_file file = {path ? NULL : vn_copy_text(&host->mem, vn_stars_csv)};
-    vn_status status = path         ? vn_read_text(&host->mem, path, &file, err)
+    vn_status status = path         ? vn_read_text(&host->mem, path, NULL, &file, err)
                        : file.bytes ? VN_OK
                                     : vn_fail_memory(err);
     if (!status)

@@ -28,7 +28,7 @@ vn_status vn_window_refill(vn_window *window, vn_error *err)
     return VN_OK;
 }
 
-vn_status vn_window_open(const vn_allocator *mem, const char *path, vn_window *window,
+vn_status vn_window_open(const vn_allocator *mem, const char *path, const char *encoding, vn_window *window,
                          vn_error *err)
 {
     *window = (vn_window){mem};
@@ -38,13 +38,13 @@ vn_status vn_window_open(const vn_allocator *mem, const char *path, vn_window *w
         return vn_fail_memory(err);
     window->at = window->end = window->bytes;
     VN_TRY(vn_window_refill(window, err));
-    if (!vn_is_utf16(window->at)) {
+    if (!encoding && !vn_is_utf16(window->at)) {
         window->at += strncmp(window->at, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
         return VN_OK;
     }
     vn_file file;
     vn_window_close(window);
-    VN_TRY(vn_read_text(mem, path, &file, err));
+    VN_TRY(vn_read_text(mem, path, encoding, &file, err));
     *window = (vn_window){
         mem, NULL, file.size, file.size, file.bytes, file.bytes, file.bytes + file.size};
     return VN_OK;
@@ -64,11 +64,12 @@ vn_status vn_window_line(vn_window *window, char **line, vn_error *err)
     size_t offset = window->bytes_read - (size_t)(window->end - stop);
     if (!*stop && stop < window->end)
         return vn_fail(err, VN_BAD_FILE,
-                       "byte %zu is zero: this is not text, or is UTF-16 without a byte-order mark",
+                       VN_NOT_TEXT,
                        offset);
     if (stop - window->at >= VN_WINDOW_AHEAD - 2)
         return vn_fail(err, VN_OUT_OF_RANGE, "the line before byte %zu is past the limit of 1 MiB",
                        offset);
+    window->unended |= stop == window->end && stop > window->at;
     *line = vn_next_line(&window->at);
     return VN_OK;
 }

@@ -97,6 +97,18 @@ static void on_end(void *user, const char *name)
     p->depth--;
 }
 
+static void on_skipped_entity(void *user, const char *name, int is_parameter)
+{
+    parsing *p = user;
+    stop(p, vn_fail(p->err, VN_UNSUPPORTED, "the entity '%.80s' is outside the file, and is never read", name));
+}
+
+static int on_external_entity(XML_Parser parser, const char *context, const char *base, const char *system_id, const char *public_id)
+{
+    on_skipped_entity(XML_GetUserData(parser), system_id, 0);
+    return XML_STATUS_ERROR;
+}
+
 /* The character that `length` bytes stand for, or expat's -1 for none and -2 for a lead byte. */
 static int decode(iconv_t converter, const char *bytes, size_t length)
 {
@@ -148,8 +160,9 @@ static vn_status feed(parsing *p, FILE *stream, size_t size, const vn_progress *
             bool cut_short = code == XML_ERROR_NO_ELEMENTS || code == XML_ERROR_UNCLOSED_TOKEN ||
                              code == XML_ERROR_PARTIAL_CHAR;
             if (!p->status)
-                p->status = vn_fail(p->err, VN_BAD_FILE, "bad XML: %s",
-                                    cut_short ? "the file is cut short" : XML_ErrorString(code));
+                p->status = vn_fail(p->err, VN_BAD_FILE, "bad XML: %s%s",
+                                    cut_short ? "the file is cut short" : XML_ErrorString(code),
+                                    code == XML_ERROR_INVALID_TOKEN || code == XML_ERROR_INCORRECT_ENCODING || code == XML_ERROR_UNKNOWN_ENCODING ? "; " VN_ENCODING_HINT : "");
             vn_error_prefix(p->err, "line %lu", (unsigned long)XML_GetCurrentLineNumber(p->parser));
             return p->status;
         }
@@ -158,7 +171,7 @@ static vn_status feed(parsing *p, FILE *stream, size_t size, const vn_progress *
     return VN_OK;
 }
 
-vn_status vn_xml_read(const vn_allocator *mem, const char *path, const char *root_name,
+vn_status vn_xml_read(const vn_allocator *mem, const char *path, const char *encoding, const char *root_name,
                       vn_xml_visitor visit, void *context, const vn_progress *progress, vn_xml *xml,
                       vn_error *err)
 {
@@ -167,7 +180,7 @@ vn_status vn_xml_read(const vn_allocator *mem, const char *path, const char *roo
     *xml = (vn_xml){0};
     VN_TRY(vn_open_input(path, &stream, &size, err));
     parsing p = {.mem = mem,
-                 .parser = XML_ParserCreate(NULL),
+                 .parser = XML_ParserCreate(encoding),
                  .xml = xml,
                  .root_name = root_name,
                  .visit = visit,
@@ -178,6 +191,8 @@ vn_status vn_xml_read(const vn_allocator *mem, const char *path, const char *roo
         XML_SetUserData(p.parser, &p);
         XML_SetElementHandler(p.parser, on_start, on_end);
         XML_SetCharacterDataHandler(p.parser, on_text);
+        XML_SetExternalEntityRefHandler(p.parser, on_external_entity);
+        XML_SetSkippedEntityHandler(p.parser, on_skipped_entity);
         XML_SetUnknownEncodingHandler(p.parser, on_encoding, NULL);
         status = feed(&p, stream, size, progress);
         XML_ParserFree(p.parser);

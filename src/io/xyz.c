@@ -1,6 +1,7 @@
 /* Points from delimited text. The separator and the columns are taken from the first rows; where
    those leave real doubt, the message asks for --columns. */
 #include "base/color.h"
+#include "base/text.h"
 #include "io/cells.h"
 #include "io/stream.h"
 #include "io/window.h"
@@ -45,7 +46,8 @@ typedef struct {
     vn_shape_builder built;
     vn_float_array colors, intensities;
     VN_ARRAY(uint8_t) classes;
-    vn_skipped bad_rows;
+    vn_skipped bad_rows, bad_names;
+    double stated_count; /* by a PTS file's first line */
 } table;
 
 static size_t count_numbers(const vn_row *r)
@@ -217,6 +219,10 @@ static bool add_row(table *t, const vn_row *r, uint32_t element, size_t line, vn
             name, sizeof name, "%.*s",
             (int)vn_min((double)(r->cells[name_column].end - r->cells[name_column].start), 255),
             r->cells[name_column].start);
+    if (vn_stray_byte(name)) {
+        vn_skip(&t->bad_names, line);
+        vn_utf8_mend(name);
+    }
     if (t->column_of[CLASS] >= 0 &&
         !vn_push(mem, &t->classes, (uint8_t)vn_clamp(values[CLASS], 0, 255)))
         return false;
@@ -266,7 +272,8 @@ static vn_status find_data(table *t, const char *given, char **first, size_t *li
                 memcpy(t->column_of, trial.column_of, sizeof t->column_of);
         }
         named |= header;
-        if (!header && !vn_is_blank_row(*first) && !is_comment(*first))
+        bool counts = *line == 1 && strcasecmp(vn_extension(t->model->path), "pts") == 0 && vn_parse_number(*first, &t->stated_count);
+        if (!header && !counts && !vn_is_blank_row(*first) && !is_comment(*first))
             vn_skip(&titles, *line);
     }
     VN_TRY(vn_warn_skipped(t->model, titles, "lines of text above the points", "line", err));
@@ -314,16 +321,30 @@ static vn_status hand_over(table *t, vn_error *err)
     return t->sink->take(t->sink->context, &round, err);
 }
 
+/* The same for rows of as many cells, whose last have as many decimals. */
+static size_t ending_of(const vn_row *r)
+{
+    if (!r->count)
+        return 0;
+    vn_cell last = r->cells[r->count - 1];
+    const char *mark = memchr(last.start, vn_decimal_mark(last), (size_t)(last.end - last.start));
+    return (size_t)(mark ? last.end - mark : last.end > last.start) * (VN_MOST_COLUMNS + 1) + r->count;
+}
+
 static vn_status read_table(table *t, const vn_load_options *options, vn_error *err)
 {
     vn_model_data *model = t->model;
     vn_mat3 axes = vn_declared_axes(model, options);
     char *text;
     size_t line;
-    VN_TRY(vn_window_open(&model->host.mem, model->path, &t->window, err));
+    VN_TRY(vn_window_open(&model->host.mem, model->path, options->encoding, &t->window, err));
     VN_TRY(find_data(t, options->columns, &text, &line, err));
-    for (uint32_t element = 0; text; line++) {
+    uint32_t element = 0;
+    for (size_t ending = 0; text; line++) {
         vn_row r = vn_split_row(text, t->separator);
+        if (t->window.unended && !vn_is_blank_row(text) && (ending_of(&r) != ending || !element))
+            VN_TRY(vn_warn_unended(model, err));
+        ending = ending_of(&r);
         if (!vn_is_blank_row(text) && !is_comment(text) && !add_row(t, &r, element++, line, axes))
             return vn_fail_memory(err);
         if (t->sink && t->built.positions.count == VN_ROUND_POINTS)
@@ -342,6 +363,9 @@ static vn_status read_table(table *t, const vn_load_options *options, vn_error *
             err, VN_BAD_FILE,
             "line %zu and all after it lack numbers in the columns of X, Y and Z: check --columns",
             t->bad_rows.first_place);
+    if (element < t->stated_count)
+        return vn_fail(err, VN_BAD_FILE, "the file is cut short: line 1 counts %.0f points, but it has %u", t->stated_count, element);
+    VN_TRY(vn_warn_stray_bytes(model, t->bad_names, err));
     VN_TRY(vn_warn_skipped(model, t->bad_rows, "rows without three readable coordinates", "line",
                            err));
     if (t->sink)

@@ -1,5 +1,6 @@
 #include "scene/model.h"
 
+#include "base/text.h"
 #include "scene/triangle.h"
 
 #include <stdarg.h>
@@ -37,10 +38,11 @@ void vn_model_free(vn_model_data *model)
     for (size_t i = 0; i < model->images.count; i++)
         vn_free(&mem, model->images.items[i].pixels);
     vn_free_texts(&mem, model->warnings.items, model->warnings.count);
+    vn_free_texts(&mem, model->resources.items, model->resources.count);
     const void *blocks[] = {model->name,          model->path,           model->crs,
                             model->objects.items, model->shapes.items,   model->parts.items,
                             model->images.items,  model->measured,       model->recipe.columns,
-                            model->recipe.crs,    model->recipe.overlay, model};
+                            model->recipe.crs, model->recipe.encoding,    model->recipe.overlay, model};
     for (size_t i = 0; i < VN_COUNT(blocks); i++)
         vn_free(&mem, blocks[i]);
 }
@@ -54,6 +56,8 @@ vn_status vn_model_warn(vn_model_data *model, vn_error *err, const char *format,
     va_end(arguments);
     if (model->path)
         vn_error_prefix(&warning, "%s", model->path);
+    if (model->host.strict)
+        return vn_fail(err, VN_BAD_FILE, VN_STRICT_FORMAT, warning.message);
     for (size_t i = 0; i < model->warnings.count; i++)
         if (strcmp(model->warnings.items[i], warning.message) == 0)
             return VN_OK;
@@ -73,6 +77,8 @@ vn_status vn_model_add_object(vn_model_data *model, const char *name, uint32_t *
 {
     const vn_allocator *mem = &model->host.mem;
     char *copy = vn_copy_text(mem, name ? name : "");
+    if (copy)
+        vn_utf8_mend(copy);
     if (!copy || !vn_push(mem, &model->objects, (vn_object_data){.name = copy})) {
         vn_free(mem, copy);
         return vn_fail_memory(err);

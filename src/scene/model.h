@@ -73,7 +73,7 @@ typedef struct {
 typedef struct {
     double unit;
     uint64_t flags;
-    char *columns, *crs;
+    char *columns, *crs, *encoding;
     char *overlay; /* the JSON of a scene file's overlay */
 } vn_recipe;
 
@@ -97,6 +97,7 @@ typedef struct vn_model_data {
     VN_ARRAY(vn_shape) shapes;
     VN_ARRAY(vn_part) parts;
     VN_ARRAY(vn_image_data) images;
+    vn_text_array resources; /* the paths of other files that it was read from */
     vn_text_array warnings; /* until a scene takes them */
     vn_box bounds;          /* in model coordinates; loose around turned parts */
     vn_legend legend;
@@ -112,7 +113,7 @@ typedef struct vn_model_data {
 /* NULL without memory. */
 VN_SHARED vn_model_data *vn_model_new(const vn_host *host);
 VN_SHARED void vn_model_free(vn_model_data *model);
-/* Records "path: message". */
+/* Records "path: message", or fails with it for a strict host. */
 VN_SHARED vn_status vn_model_warn(vn_model_data *model, vn_error *err, const char *format, ...)
     VN_PRINTF(3);
 

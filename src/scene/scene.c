@@ -15,7 +15,7 @@ vn_status vn_scene_create(const vn_scene_options *options, vn_scene **out, vn_er
     if (!vn_new(&given.allocator, scene, 1))
         return vn_fail_memory(err);
     scene->host = (vn_host){
-        given.allocator, vn_worker_count((unsigned)vn_min((double)given.threads, VN_MAX_WORKERS))};
+        given.allocator, vn_worker_count((unsigned)vn_min((double)given.threads, VN_MAX_WORKERS)), given.strict};
     scene->log = given.log;
     scene->log_user = given.log_user;
     vn_status status = vn_camera_create(&given.allocator, &scene->camera, err);
@@ -64,6 +64,8 @@ const char *vn_scene_warning(const vn_scene *scene, size_t index)
 vn_status vn_scene_add_warning(vn_scene *scene, const char *text, vn_error *err)
 {
     VN_REQUIRE(scene && text, err);
+    if (scene->host.strict)
+        return vn_fail(err, VN_BAD_FILE, VN_STRICT_FORMAT, text);
     if (!vn_push_text(&scene->host.mem, &scene->warnings, text))
         return vn_fail_memory(err);
     if (scene->log)
