@@ -35,6 +35,8 @@ if(VERNIER_VIEWER)
     target_link_libraries(viewer_window PRIVATE dependency::x11 dependency::xtest)
 endif()
 target_link_libraries(gpu_host PRIVATE dependency::wgpu)
+target_link_libraries(gpu_endurance PRIVATE dependency::wgpu)
+target_link_libraries(io_variations PRIVATE ${iconv_LIBRARY})
 
 vernier_test(api "${CMAKE_CURRENT_SOURCE_DIR}/api.sh")
 vernier_test(layers "${CMAKE_CURRENT_SOURCE_DIR}/layers.sh")

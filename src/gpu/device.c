@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 #define MIB ((uint64_t)1 << 20)
 /* What a driver maps beside our own resources: compilers, threads and allocator blocks. */
@@ -90,6 +91,27 @@ vn_status vn_device_status(vn_device *device, vn_error *err)
     return status;
 }
 
+static void on_probed(WGPUMapAsyncStatus status, WGPUStringView message, void *refused, void *unused)
+{
+    *(bool *)refused = status != WGPUMapAsyncStatus_Success;
+}
+
+/* A host hears of the loss of its device itself, so all that shows here is a refused request. */
+bool vn_device_is_alive(vn_device *device)
+{
+    bool refused = false;
+    if (device->lost)
+        return false;
+    WGPUBuffer probe = wgpuDeviceCreateBuffer(device->handle, &(WGPUBufferDescriptor){.usage = WGPUBufferUsage_MapRead, .size = 8});
+    wgpuBufferMapAsync(probe, WGPUMapMode_Read, 0, 8, (WGPUBufferMapCallbackInfo){.mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_probed, .userdata1 = &refused});
+    if (refused)
+        on_lost(NULL, WGPUDeviceLostReason_Unknown, (WGPUStringView){"it takes no more work", WGPU_STRLEN}, device, NULL);
+    else
+        wgpuBufferUnmap(probe); /* which answers the request */
+    wgpuBufferRelease(probe);
+    return !device->lost;
+}
+
 bool vn_device_has_room(vn_device *device, uint64_t bytes)
 {
     if (vn_device_failed(device))
@@ -127,6 +149,15 @@ static int rank_adapter(WGPUAdapter adapter, bool software_only)
            : type == WGPUAdapterType_IntegratedGPU ? 1
            : type == WGPUAdapterType_CPU           ? 3
                                                    : 2;
+}
+
+/* Mesa maps a file for its memory, and crashes past the process's limit on the size of files. */
+static vn_status check_file_limit(const vn_device *device, vn_error *err)
+{
+    struct rlimit limit;
+    if (device->software && getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur < 1024 * MIB)
+        return vn_fail(err, VN_NO_ADAPTER, "the software GPU cannot write its memory under a `ulimit -f` below 1 GiB");
+    return VN_OK;
 }
 
 static vn_status choose_adapter(vn_device *device, bool software_only, vn_error *err)
@@ -215,6 +246,7 @@ static vn_status open_device(vn_device *device, const vn_device_options *options
         return vn_fail(err, VN_NO_ADAPTER, "WebGPU cannot start");
     VN_TRY(choose_adapter(device, options->software, err));
     describe_adapter(device);
+    VN_TRY(check_file_limit(device, err));
     if (!vn_device_has_room(device, 0))
         return vn_device_status(device, err);
 

@@ -73,6 +73,14 @@ vn_status vn_device_leave(vn_device *device, vn_status status);
 vn_status vn_device_status(vn_device *device, vn_error *err);
 /* Whether the driver can take `bytes` more. Drivers crash when the address space runs out. */
 bool vn_device_has_room(vn_device *device, uint64_t bytes);
+/* wgpu-native aborts if a lost device is given work or is read, so those ask first. */
+bool vn_device_is_alive(vn_device *device);
+
+/* After other calls on it, a device of our own has already reported its loss. */
+static inline bool vn_device_takes_work(vn_device *device)
+{
+    return (!device->adopted || vn_device_is_alive(device)) && !vn_device_failed(device);
+}
 
 /* Zeroed, or filled from `data` if that is not NULL. `size` is a multiple of 4 and not 0. */
 WGPUBuffer vn_buffer_create(vn_device *device, WGPUBufferUsage usage, const void *data,

@@ -29,7 +29,7 @@ static void count_upload(vn_device *device, uint64_t bytes)
 {
     device->bytes_uploaded += bytes;
     device->bytes_staged += bytes;
-    if (device->bytes_staged >= STAGING_BYTES && !vn_device_failed(device)) {
+    if (device->bytes_staged >= STAGING_BYTES && vn_device_takes_work(device)) {
         wgpuQueueSubmit(device->queue, 0, NULL);
         wgpuDevicePoll(device->handle, true, NULL);
         device->bytes_staged = 0;
@@ -140,7 +140,7 @@ void vn_group_release(WGPUBindGroup *group)
 vn_status vn_submit(vn_device *device, WGPUCommandEncoder encoder, vn_error *err)
 {
     WGPUCommandBuffer commands = wgpuCommandEncoderFinish(encoder, NULL);
-    if (vn_device_has_room(device, 0)) {
+    if (vn_device_takes_work(device) && vn_device_has_room(device, 0)) {
         wgpuQueueSubmit(device->queue, 1, &commands);
         device->bytes_staged = 0;
     }
@@ -224,7 +224,7 @@ void vn_readback_start(vn_readback *readback)
 vn_status vn_readback_bytes(vn_device *device, vn_readback *readback, bool wait,
                             const uint8_t **bytes, vn_error *err)
 {
-    if (!readback->done && !device->lost)
+    if (vn_device_is_alive(device) && !readback->done)
         wgpuDevicePoll(device->handle, wait, NULL);
     VN_TRY(vn_device_status(device, err));
     if (!readback->done && !wait)

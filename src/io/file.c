@@ -65,7 +65,7 @@ vn_status vn_read_text(const vn_allocator *mem, const char *path, const char *en
     vn_file file;
     VN_TRY(vn_read_file(mem, path, &file, err));
     vn_status status = VN_OK;
-    if (strncmp(file.bytes, "\xef\xbb\xbf", 3) == 0) {
+    if (strncmp(file.bytes, VN_UTF8_MARK, 3) == 0) {
         file.size -= 3;
         memmove(file.bytes, file.bytes + 3, file.size + 1);
     } else if (encoding || vn_is_utf16(file.bytes)) {

@@ -24,6 +24,8 @@ vn_status vn_read_text(const vn_allocator *mem, const char *path, const char *en
 #define VN_NOT_TEXT "byte %zu is zero: this is not text, or is UTF-16 that needs --encoding utf-16le"
 #define VN_ENCODING_HINT "--encoding states another than UTF-8, such as windows-1252"
 
+#define VN_UTF8_MARK "\xef\xbb\xbf"
+
 static inline bool vn_is_utf16(const char *bytes)
 {
     return strncmp(bytes, "\xff\xfe", 2) == 0 || strncmp(bytes, "\xfe\xff", 2) == 0;

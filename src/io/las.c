@@ -74,6 +74,7 @@ static vn_status load_cloud(vn_model_data *model, loading *l, const vn_load_opti
         (vn_las_has_rgb(l->las) && !vn_new(mem, shape->colors, count)))
         return vn_fail(err, VN_OUT_OF_MEMORY, "not enough memory for %zu points", count);
     VN_TRY(vn_parallel(&model->host, blocks, load_block, l, &options->progress, err));
+    VN_TRY(vn_las_warn_strays(l->las, model, err));
     settle_color_depth(l, blocks);
     if (!memchr(shape->withheld, 1, count)) {
         vn_free(mem, shape->withheld);

@@ -20,11 +20,12 @@ typedef struct {
     uint64_t count, points_at;
     size_t block_points; /* a multiple of the compressed chunks' size, where that is fixed */
     vn_vec3 scale, offset;
-    vn_box stated; /* by the header, which may be wrong */
+    vn_box stated; /* by the header, which may be wrong; in the file's integers */
     vn_las_record geo_keys, geo_text, wkt, copc;
     struct {
         void *laszip;
-        uint64_t next;
+        uint64_t next;  /* the record that LASzip holds, plus one */
+        size_t strays; /* decoded points outside `stated` */
         uint8_t *raw;
     } readers[VN_MAX_WORKERS];
 } vn_las;
@@ -48,6 +49,8 @@ vn_status vn_las_read(vn_las *las, size_t first, size_t count, unsigned worker,
                       const vn_las_columns *out, vn_error *err);
 vn_status vn_las_read_block(vn_las *las, size_t block, unsigned worker, const vn_las_columns *out,
                             vn_error *err);
+/* LAZ has no checksum, and damage in its last chunk shows only as points that run astray. */
+vn_status vn_las_warn_strays(const vn_las *las, vn_model_data *model, vn_error *err);
 
 /* las_crs.c: sets the model's units and coordinate system, and the grid that gives metres.
    `first_record` places a file in degrees; it may be NULL. */

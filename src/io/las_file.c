@@ -105,6 +105,21 @@ static vn_status check_size(const vn_las *las, vn_error *err)
     return VN_OK;
 }
 
+/* Writers round them, and some leave them at zero, which then says nothing. */
+static vn_box stated_bounds(const vn_las *las, const uint8_t *header)
+{
+    double ends[3][2];
+    vn_box box;
+    memcpy(ends, header + 179, sizeof ends);
+    bool given = ends[0][0] != 0 || ends[0][1] != 0 || ends[1][0] != 0 || ends[1][1] != 0;
+    for (int axis = 0; axis < 3; axis++) {
+        double a = (ends[axis][0] - las->offset.at[axis]) / las->scale.at[axis], b = (ends[axis][1] - las->offset.at[axis]) / las->scale.at[axis];
+        box.min.at[axis] = given ? fmin(a, b) - 1 : -INFINITY;
+        box.max.at[axis] = given ? fmax(a, b) + 1 : INFINITY;
+    }
+    return box;
+}
+
 vn_status vn_las_open(const vn_allocator *mem, const char *path, vn_las *las, vn_error *err)
 {
     *las = (vn_las){.path = path, .mem = mem, .block_points = 50000};
@@ -127,10 +142,7 @@ vn_status vn_las_open(const vn_allocator *mem, const char *path, vn_las *las, vn
     las->count = vn_u64_at(header + 247) ? vn_u64_at(header + 247) : vn_u32_at(header + 107);
     memcpy(las->scale.at, header + 131, sizeof las->scale);
     memcpy(las->offset.at, header + 155, sizeof las->offset);
-    for (size_t axis = 0; axis < 3; axis++) {
-        memcpy(&las->stated.max.at[axis], header + 179 + 16 * axis, sizeof(double));
-        memcpy(&las->stated.min.at[axis], header + 187 + 16 * axis, sizeof(double));
-    }
+    las->stated = stated_bounds(las, header);
     if (las->point_format >= VN_COUNT(least_record_bytes))
         return vn_fail(err, VN_UNSUPPORTED, "point format %u is not read; 0 to 10 are",
                        las->point_format);
@@ -219,11 +231,11 @@ static vn_status read_compressed(vn_las *las, size_t first, size_t count, unsign
     }
     laszip_point_struct *point;
     if (laszip_get_point_pointer(*laszip, &point) ||
-        (las->readers[worker].next != first && laszip_seek_point(*laszip, (laszip_I64)first)))
+        (las->readers[worker].next != first + 1 && (laszip_seek_point(*laszip, (laszip_I64)first) || laszip_read_point(*laszip))))
         return fail_laszip(*laszip, first, err);
+    size_t strays = 0;
     for (size_t i = 0; i < count; i++) {
-        if (laszip_read_point(*laszip))
-            return fail_laszip(*laszip, first + i, err);
+        strays += !vn_box_holds(las->stated, vn_vec(point->X, point->Y, point->Z));
         memcpy(out->integers + 3 * i, (int32_t[]){point->X, point->Y, point->Z},
                3 * sizeof(int32_t));
         out->intensities[i] = point->intensity;
@@ -232,9 +244,21 @@ static vn_status read_compressed(vn_las *las, size_t first, size_t count, unsign
         out->withheld[i] = point->withheld_flag;
         if (out->rgb)
             memcpy(out->rgb + 3 * i, point->rgb, 3 * sizeof(uint16_t));
+        /* One ahead, since LASzip checks the end of a chunk only as it starts the next. */
+        if (first + i + 1 < las->count && laszip_read_point(*laszip))
+            return fail_laszip(*laszip, first + i, err);
     }
-    las->readers[worker].next = first + count;
+    las->readers[worker].next = first + count + 1;
+    las->readers[worker].strays += strays;
     return VN_OK;
+}
+
+vn_status vn_las_warn_strays(const vn_las *las, vn_model_data *model, vn_error *err)
+{
+    size_t count = 0;
+    for (size_t worker = 0; worker < VN_MAX_WORKERS; worker++)
+        count += las->readers[worker].strays;
+    return count ? vn_model_warn(model, err, "%zu points lie outside the bounds in its header, so either those are stale or the compressed points are damaged", count) : VN_OK;
 }
 
 vn_status vn_las_read(vn_las *las, size_t first, size_t count, unsigned worker,

@@ -147,22 +147,16 @@ static size_t plan_sample(vn_partial *partial, uint64_t memory)
 /* What was not read of an octree is within its cubes, and within the header's box. */
 static void find_bounds(vn_partial *partial, const vn_las *las)
 {
-    vn_box box = vn_empty_box(), stated = box;
+    vn_box box = vn_empty_box();
     for (size_t i = 0; i < partial->spans.count; i++)
         vn_box_join(&box, partial->spans.items[i].box);
-    for (int end = 0; end < 2; end++) {
-        vn_vec3 corner = vn_sub(end ? las->stated.max : las->stated.min, las->offset);
-        for (int axis = 0; axis < 3; axis++)
-            corner.at[axis] /= las->scale.at[axis];
-        vn_box_add(&stated, corner);
-    }
     partial->bounds = vn_empty_box();
     for (int end = 0; end < 2; end++) {
         int32_t corner[3];
         for (int axis = 0; axis < 3; axis++) {
             double at = (end ? box.max : box.min).at[axis];
             if (las->copc.bytes)
-                at = end ? fmin(at, stated.max.at[axis]) : fmax(at, stated.min.at[axis]);
+                at = end ? fmin(at, las->stated.max.at[axis]) : fmax(at, las->stated.min.at[axis]);
             corner[axis] = (int32_t)round(vn_clamp(at, INT32_MIN, INT32_MAX));
         }
         vn_box_add(&partial->bounds, vn_grid_point(&partial->grid, corner));
@@ -200,6 +194,7 @@ vn_status vn_read_partial(vn_model_data *model, vn_las *las, const vn_load_optio
         for (int channel = 0; channel < 3; channel++)
             partial->brightest |= partial->sample[i].rgb[channel];
     VN_TRY(vn_las_grid(las, options->unit, partial->sample->integers, model, &partial->grid, err));
+    VN_TRY(vn_las_warn_strays(las, model, err));
     find_bounds(partial, las);
 
     uint32_t object;

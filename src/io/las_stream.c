@@ -44,7 +44,7 @@ static vn_status stream(streaming *s, vn_model_data *model, const vn_load_option
         VN_TRY(sink->take(sink->context, &round, err));
         VN_TRY(vn_report(&options->progress, (double)(first + count) / (double)s->las.count, err));
     }
-    return VN_OK;
+    return vn_las_warn_strays(&s->las, model, err);
 }
 
 vn_status vn_stream_las(vn_model_data *model, const vn_load_options *options,

@@ -7,6 +7,7 @@
 #include <string.h>
 
 enum { MOST_DIGITS = 64 };
+#define MINUS_SIGN "\xe2\x88\x92" /* U+2212, which Nordic spreadsheets write */
 
 static bool is_digit(char c)
 {
@@ -37,6 +38,10 @@ const char *vn_scan_number(const char *at, char point, double *value)
                                     1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
     bool negative = *at == '-';
     at += negative || *at == '+';
+    if (!negative && *at == *MINUS_SIGN && strncmp(at, MINUS_SIGN, 3) == 0) {
+        negative = true;
+        at += 3;
+    }
     const char *start = at;
     uint64_t digits = 0;
     long count = 0, exponent = 0;

@@ -39,7 +39,7 @@ vn_status vn_window_open(const vn_allocator *mem, const char *path, const char *
     window->at = window->end = window->bytes;
     VN_TRY(vn_window_refill(window, err));
     if (!encoding && !vn_is_utf16(window->at)) {
-        window->at += strncmp(window->at, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+        window->at += strncmp(window->at, VN_UTF8_MARK, 3) == 0 ? 3 : 0;
         return VN_OK;
     }
     vn_file file;

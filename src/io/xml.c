@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 enum { DEEPEST = 128, READ_BYTES = 1 << 18 };
 
@@ -179,6 +180,9 @@ vn_status vn_xml_read(const vn_allocator *mem, const char *path, const char *enc
     size_t size;
     *xml = (vn_xml){0};
     VN_TRY(vn_open_input(path, &stream, &size, err));
+    char start[4] = {0}; /* an editor that adds a byte-order mark leaves the declaration as it was */
+    if (pread(fileno(stream), start, 3, 0) == 3)
+        encoding = vn_is_utf16(start) ? "UTF-16" : strcmp(start, VN_UTF8_MARK) == 0 ? "UTF-8" : encoding;
     parsing p = {.mem = mem,
                  .parser = XML_ParserCreate(encoding),
                  .xml = xml,

@@ -8,6 +8,7 @@
 
 #include <strings.h>
 
+#define SEPARATORS ";\t|, "
 enum { SAMPLE_ROWS = 200, MARKER_LIMIT = 5000 };
 typedef enum {
     X,
@@ -42,11 +43,12 @@ typedef struct {
     size_t streamed;
     char separator;
     int column_of[FIELD_COUNT]; /* -1: absent */
+    size_t header_count;        /* of names; 0: the columns are not from a header */
     bool saw_point, saw_comma;  /* as the decimal mark of a coordinate */
     vn_shape_builder built;
     vn_float_array colors, intensities;
     VN_ARRAY(uint8_t) classes;
-    vn_skipped bad_rows, bad_names;
+    vn_skipped bad_rows, bad_names, totals;
     double stated_count; /* by a PTS file's first line */
 } table;
 
@@ -59,19 +61,28 @@ static size_t count_numbers(const vn_row *r)
     return count;
 }
 
-/* The separator that makes the most numbers of a line, if that is at least three. */
+static bool has_cell_of_numbers(const vn_row *r)
+{
+    for (size_t i = 0; i < r->count; i++) {
+        double values[VN_MOST_COLUMNS];
+        char cell[256];
+        const char *at = cell;
+        snprintf(cell, sizeof cell, "%.*s", (int)vn_min(vn_cell_length(r->cells[i]), 255), r->cells[i].start);
+        if (vn_scan_numbers(&at, values, VN_COUNT(values)) > 2 && !*at)
+            return true;
+    }
+    return false;
+}
+
+/* The first separator that makes three numbers of a line. Names may hold those that follow it. */
 static char find_separator(const char *line)
 {
-    char best = '\0';
-    size_t most = 2;
-    for (const char *candidate = ";\t|, "; *candidate; candidate++) {
+    for (const char *candidate = SEPARATORS; *candidate; candidate++) {
         vn_row r = vn_split_row(line, *candidate);
-        if (count_numbers(&r) > most) {
-            most = count_numbers(&r);
-            best = *candidate;
-        }
+        if (count_numbers(&r) >= 3 && (*candidate != '\t' || !has_cell_of_numbers(&r)))
+            return *candidate;
     }
-    return best;
+    return '\0';
 }
 
 /* By its first word, so that "//X" and "Easting (m)" are known. -1 if it is not. */
@@ -195,10 +206,30 @@ static vn_status guess_columns(table *t, const char *first, const char *rest, si
         s.columns, layout);
 }
 
+static bool is_total(const vn_row *r)
+{
+    char padded[16];
+    if (!r->count || (*r->cells[0].start | 32) < 'a')
+        return false;
+    snprintf(padded, sizeof padded, " %.*s ", (int)vn_min(vn_cell_length(r->cells[0]), 12), r->cells[0].start);
+    return strcasestr(" total totals total: sum average mean ", padded) != NULL;
+}
+
+/* A decimal comma, or a space in a name, moves every cell that follows it. */
+static bool may_be_shifted(const table *t, const vn_row *r)
+{
+    return t->header_count && r->count > t->header_count && (t->separator == ',' || (t->separator == ' ' && t->column_of[NAME] >= 0)) &&
+           vn_cell_number(r->cells[t->header_count], &(double){0});
+}
+
 static bool add_row(table *t, const vn_row *r, uint32_t element, size_t line, vn_mat3 axes)
 {
     const vn_allocator *mem = &t->model->host.mem;
     double values[NAME] = {0};
+    if (is_total(r)) {
+        vn_skip(&t->totals, line);
+        return true;
+    }
     for (int f = 0; f < NAME; f++) {
         size_t column = (size_t)t->column_of[f];
         bool read = column < r->count && vn_cell_number(r->cells[column], &values[f]);
@@ -263,13 +294,15 @@ static vn_status find_data(table *t, const char *given, char **first, size_t *li
                 break;
         }
         bool header = false;
-        for (const char *separator = ";\t|, "; *separator && !header; separator++) {
+        for (const char *separator = SEPARATORS; *separator && !header; separator++) {
             table trial = *t;
             vn_row names = vn_split_row(*first + strspn(*first, "#/ "), *separator);
             assign_columns(&trial, &names);
             header = has_coordinates(&trial);
-            if (header)
+            if (header) {
                 memcpy(t->column_of, trial.column_of, sizeof t->column_of);
+                t->header_count = given ? 0 : names.count;
+            }
         }
         named |= header;
         bool counts = *line == 1 && strcasecmp(vn_extension(t->model->path), "pts") == 0 && vn_parse_number(*first, &t->stated_count);
@@ -345,6 +378,8 @@ static vn_status read_table(table *t, const vn_load_options *options, vn_error *
         if (t->window.unended && !vn_is_blank_row(text) && (ending_of(&r) != ending || !element))
             VN_TRY(vn_warn_unended(model, err));
         ending = ending_of(&r);
+        if (may_be_shifted(t, &r) && !is_comment(text))
+            return vn_fail(err, VN_BAD_FILE, "line %zu has more numbers than the header has names, as from a decimal comma or a space in a name: save it with semicolons, or give --columns", line);
         if (!vn_is_blank_row(text) && !is_comment(text) && !add_row(t, &r, element++, line, axes))
             return vn_fail_memory(err);
         if (t->sink && t->built.positions.count == VN_ROUND_POINTS)
@@ -365,6 +400,7 @@ static vn_status read_table(table *t, const vn_load_options *options, vn_error *
             t->bad_rows.first_place);
     if (element < t->stated_count)
         return vn_fail(err, VN_BAD_FILE, "the file is cut short: line 1 counts %.0f points, but it has %u", t->stated_count, element);
+    VN_TRY(vn_warn_skipped(model, t->totals, "rows of totals", "line", err));
     VN_TRY(vn_warn_stray_bytes(model, t->bad_names, err));
     VN_TRY(vn_warn_skipped(model, t->bad_rows, "rows without three readable coordinates", "line",
                            err));

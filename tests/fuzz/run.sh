@@ -9,7 +9,7 @@ seconds=$2
 data=${VERNIER_DATA:-$root/../shared/data}
 shift 2
 [ $# -gt 0 ] || set -- landxml las gltf obj ply xyz scene partial mtl horizons stars
-export LSAN_OPTIONS="suppressions=$root/tests/dependency_leaks.txt:print_suppressions=0"
+found=0
 
 public_seeds() {
     case $1 in
@@ -25,5 +25,10 @@ for kind; do
     cd "$build/$kind"
     find "$root/tests/fuzz/seeds" -name "$kind.*" -exec cp {} corpus \;
     [ ! -d "$data" ] || public_seeds "$kind" | xargs -r -I {} cp -n --no-preserve=mode {} corpus
-    FUZZ_KIND=$kind "$build/fuzz" -max_total_time="$seconds" -max_len=40000 -timeout=20 corpus
+    # LASzip leaks, and reserves what it never touches. The target counts Vernier's own blocks.
+    FUZZ_KIND=$kind ASAN_OPTIONS=detect_leaks=$([ "$kind" = las ] && echo 0 || echo 1) "$build/fuzz" \
+        -max_total_time="$seconds" -max_len=34000 -timeout=20 -entropic_scale_per_exec_time=1 \
+        -malloc_limit_mb=40000 -fork=1 -ignore_crashes=1 corpus || true
+    [ -z "$(find . -name 'crash-*' -o -name 'leak-*' -o -name 'oom-*' -o -name 'timeout-*')" ] || found=1
 done
+exit $found

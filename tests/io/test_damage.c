@@ -4,12 +4,15 @@
 
 #include <stdatomic.h>
 
-static const char *const samples[] = {"landxml/civil3d_hidden_faces.xml",
+/* The first ones are the project's own, and the rest are public data. */
+#define OWN "tests/fuzz/seeds/"
+static const char *const samples[] = {OWN "landxml.xml", OWN "obj.obj", OWN "ply.ply", OWN "xyz.csv", OWN "gltf.gltf", OWN "scene.json",
+"landxml/civil3d_hidden_faces.xml",
                                       "landxml/m3_lighting_points.xml",
                                       "landxml/aplitop_spirals.xml",
                                       "landxml/novapoint_pipes.xml",
                                       "las/v11_format0.las",
-                                      "las/autzen_bmx_2010.las",
+                                      "las/autzen_bmx_2010.las", "las/autzen_small.copc.laz",
                                       "gltf/ecef_instanced.glb",
                                       "gltf/MeshPrimitiveModes.gltf",
                                       "gltf/SimpleSparseAccessor.gltf",
@@ -17,6 +20,13 @@ static const char *const samples[] = {"landxml/civil3d_hidden_faces.xml",
                                       "mesh/bmx_2010_double.ply",
                                       "mesh/utm_cloudcompare.xyz",
                                       "mesh/autzen_meshlab.obj"};
+
+static path sample_at(size_t index)
+{
+    path own;
+    snprintf(own.text, sizeof own.text, "%s", samples[index]);
+    return strstr(own.text, OWN) ? own : public_data(samples[index]);
+}
 
 static void *fail_at_zero(void *countdown, void *block, size_t size)
 {
@@ -34,7 +44,7 @@ static vn_status accept_batch(void *user, const vn_batch_info *batch)
 TEST(each_failed_allocation_is_a_status)
 {
     for (size_t i = 0; i < COUNT(samples); i++) {
-        path file = public_data(samples[i]);
+        path file = sample_at(i);
         for (long failing = 0;; failing += 1 + failing / 60) {
             atomic_long countdown = failing;
             vn_scene *fragile = NULL;
@@ -42,8 +52,8 @@ TEST(each_failed_allocation_is_a_status)
                 vn_scene_create(&VN_INIT(vn_scene_options, .allocator = {fail_at_zero, &countdown}),
                                 &fragile, NULL);
             if (!status)
-                status = vn_scene_load(fragile, file.text, NULL, NULL, NULL);
-            assert_true(!fragile || vn_scene_model_count(fragile) == !status);
+                status = vn_scene_load(fragile, file.text, &VN_INIT(vn_load_options, .memory = strstr(file.text, "copc") != NULL), NULL, NULL);
+            assert_true(!fragile || !vn_scene_model_count(fragile) == !!status);
             if (!status)
                 status = vn_model_visit_batches(fragile, vn_scene_model(fragile, 0), accept_batch,
                                                 NULL, NULL);
@@ -61,8 +71,8 @@ TEST(a_damaged_file_loads_or_is_named)
     uint64_t seed = 71;
     for (size_t i = 0; i < COUNT(samples); i++) {
         size_t size;
-        char *bytes = read_bytes(public_data(samples[i]).text, &size);
-        const char *name = strchr(samples[i], '/') + 1;
+        char *bytes = read_bytes(sample_at(i).text, &size);
+        const char *name = strrchr(samples[i], '/') + 1;
         for (int trial = 0; trial < 150; trial++) {
             size_t at = random_bits(&seed) % (trial % 2 && size > 2000 ? 2000 : size);
             char original = bytes[at];
@@ -73,8 +83,8 @@ TEST(a_damaged_file_loads_or_is_named)
             vn_status status = vn_scene_load(
                 scene, write_bytes(name, bytes, truncated ? at : size).text, NULL, NULL, &err);
             check(!status || strstr(err.message, name), "%s", err.message);
-            bool has_length = !strstr(name, ".xyz") && !strstr(name, ".obj");
-            check(status || !truncated || !has_length || at + 2 >= size,
+            bool has_length = !strstr(name, "xyz") && !strstr(name, ".obj");
+            check(status || has_warning("cut short") || !truncated || !has_length || at + 2 >= size,
                   "%s passed as whole at %zu bytes", name, at);
             bytes[at] = original;
             clear_scene();
@@ -83,9 +93,28 @@ TEST(a_damaged_file_loads_or_is_named)
     }
 }
 
+TEST(a_changed_bit_of_laz_never_scatters_points_in_silence)
+{
+    enum { POINTS = 120000 };
+    static las_point points[POINTS];
+    uint64_t seed = 72;
+    size_t size;
+    for (int32_t i = 0; i < POINTS; i++)
+        points[i] = (las_point){{i % 400 * 250 + (int32_t)uniform(&seed, 0, 99), i / 400 * 250, (int32_t)uniform(&seed, 0, 999)}};
+    char *bytes = read_bytes(write_las("whole.laz", (las_spec){0}, points, POINTS).text, &size);
+    for (int trial = 0; trial < 24; trial++) {
+        size_t at = (size_t)uniform(&seed, 1000, (double)size - 1000);
+        bytes[at] ^= 4;
+        clear_scene();
+        check(vn_scene_load(scene, write_bytes("changed.laz", bytes, size).text, NULL, NULL, NULL) || has_warning("outside the bounds"), "byte %zu went unnoticed", at);
+        bytes[at] ^= 4;
+    }
+    free(bytes);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {CASE(each_failed_allocation_is_a_status),
-                                       IN_SCENE(a_damaged_file_loads_or_is_named)};
+                                       IN_SCENE(a_damaged_file_loads_or_is_named), IN_SCENE(a_changed_bit_of_laz_never_scatters_points_in_silence)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
