@@ -141,7 +141,8 @@ if(VERNIER_TESTS)
     endforeach()
     enable_testing()
     set(test_environment "VERNIER_BUILD=${PROJECT_BINARY_DIR}" VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING=1
-        "LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/dependency_leaks.txt:print_suppressions=0")
+        "LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/dependency_leaks.txt:print_suppressions=0"
+        "TSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/dependency_races.txt")
     add_subdirectory(examples)
     add_subdirectory(tests)
 endif()

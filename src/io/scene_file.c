@@ -241,10 +241,11 @@ static vn_status read_document(reading *r, vn_load_result *result, vn_error *err
     return read_models(r);
 }
 
-/* Once the models are adopted, only a flight can still run out of memory. */
 static vn_status apply(reading *r, vn_error *err)
 {
     vn_scene *scene = r->scene;
+    vn_sky *sky;
+    VN_TRY(vn_make_room_for_sky(r, &sky, err));
     size_t count = r->models.count;
     r->models.count = 0;
     VN_TRY(vn_scene_adopt(scene, r->models.items, count, &r->root.notes->warnings, err));
@@ -258,7 +259,8 @@ static vn_status apply(reading *r, vn_error *err)
         vn_camera_set_orthographic(scene->camera, r->ortho_height);
     if (r->near_distance > 0)
         vn_camera_set_near(scene->camera, r->near_distance);
-    return vn_apply_sky(r, err);
+    vn_apply_sky(r, sky);
+    return VN_OK;
 }
 
 vn_status vn_load_scene_file(vn_scene *scene, const char *path, const vn_load_options *options,
@@ -283,6 +285,7 @@ vn_status vn_load_scene_file(vn_scene *scene, const char *path, const vn_load_op
     vn_free(&scene->host.mem, r.models.items);
     vn_free(&scene->host.mem, r.frame);
     vn_free(&scene->host.mem, r.flight.items);
+    vn_free_texts(&scene->host.mem, r.flight_names.items, r.flight_names.count);
     vn_model_free(r.bodies);
     vn_model_free(r.stars);
     vn_model_free(r.root.notes);

@@ -22,6 +22,7 @@ typedef struct {
     bool has_time, labels;
     char *frame;
     VN_ARRAY(vn_key) flight; /* it borrows its names from the JSON */
+    vn_text_array flight_names; /* copies, which the sky takes with the keys */
 } vn_scene_reading;
 
 /* scene_style.c */
@@ -31,6 +32,8 @@ vn_status vn_read_style(const vn_entry *root, vn_style *style);
 vn_status vn_read_sky(vn_scene_reading *r);
 vn_status vn_read_mount(const vn_scene_reading *r, const vn_entry *entry, vn_model_data *model);
 /* After the models were adopted. */
-vn_status vn_apply_sky(vn_scene_reading *r, vn_error *err);
+/* The first does all that can fail. */
+vn_status vn_make_room_for_sky(vn_scene_reading *r, vn_sky **sky, vn_error *err);
+void vn_apply_sky(vn_scene_reading *r, vn_sky *sky);
 
 #endif

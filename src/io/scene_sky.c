@@ -144,11 +144,23 @@ vn_status vn_read_mount(const vn_scene_reading *r, const vn_entry *entry, vn_mod
     return vn_model_set_mount(model, frame, "", entry->err);
 }
 
-/* Nothing is evaluated yet: the caller may still set a time that a trajectory covers. */
-vn_status vn_apply_sky(vn_scene_reading *r, vn_error *err)
+vn_status vn_make_room_for_sky(vn_scene_reading *r, vn_sky **sky, vn_error *err)
 {
-    vn_sky *sky;
-    VN_TRY(vn_scene_sky(r->scene, &sky, err));
+    const vn_allocator *mem = &r->scene->host.mem;
+    VN_TRY(vn_scene_sky(r->scene, sky, err));
+    for (size_t i = 0; i < r->flight.count; i++) {
+        vn_flight_key *key = &r->flight.items[i].given;
+        if (key->look_at && !vn_push_text(mem, &r->flight_names, key->look_at))
+            return vn_fail_memory(err);
+        if (key->look_at)
+            key->look_at = r->flight_names.items[r->flight_names.count - 1];
+    }
+    return vn_reserve(mem, &(*sky)->flight, r->flight.count) ? VN_OK : vn_fail_memory(err);
+}
+
+/* Nothing is evaluated yet: the caller may still set a time that a trajectory covers. */
+void vn_apply_sky(vn_scene_reading *r, vn_sky *sky)
+{
     sky->ecliptic = r->sky.ecliptic;
     sky->unlabelled = !r->labels;
     sky->time = r->has_time ? r->time : sky->time;
@@ -160,9 +172,7 @@ vn_status vn_apply_sky(vn_scene_reading *r, vn_error *err)
     }
     if (r->flight.count)
         vn_sky_clear_flight(sky);
-    for (vn_key *key = r->flight.items; key && key < r->flight.items + r->flight.count; key++) {
-        key->given.time = key->given.time ? &key->time : NULL;
-        VN_TRY(vn_scene_add_flight_key(r->scene, &key->given, err));
-    }
-    return VN_OK;
+    for (size_t i = 0; i < r->flight.count; i++)
+        sky->flight.items[sky->flight.count++] = r->flight.items[i];
+    r->flight_names.count = 0;
 }
