@@ -108,7 +108,7 @@ file(GLOB sources CONFIGURE_DEPENDS app/cli/*.c)
 list(FILTER sources EXCLUDE REGEX launch_viewer)
 add_library(vernier_commands OBJECT ${sources})
 target_link_libraries(vernier_commands PUBLIC vernier::io vernier::render dependency::jansson
-    dependency::png dependency::crypto)
+    dependency::png dependency::crypto Threads::Threads)
 add_executable(vernier app/cli/launch_viewer.c)
 target_link_libraries(vernier PRIVATE vernier_commands)
 install(TARGETS vernier)

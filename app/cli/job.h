@@ -24,6 +24,7 @@ typedef struct job {
     vn_model scan; /* the first tile; all come after the references, but count as model 0 */
     block *blocks;
     vn_device *device;
+    struct opening *opening; /* of that device, while the inputs load */
     vn_renderer *renderer;
     vn_draw_options draw;
     bool misused;      /* the failure is bad usage */
@@ -78,6 +79,9 @@ vn_status set_camera(job *run);
 vn_status refine_view(job *run, bool full_detail);
 /* `true_sun` counts where the style has none; it may be zero too. */
 vn_draw_options draw_options_of(const vn_style *style, const double true_sun[3]);
+
+/* gpu.c. Lets the driver start up meanwhile. open_device then waits for it, and must follow. */
+void start_opening_device(job *run);
 vn_status open_device(job *run);
 vn_status open_renderer(job *run);
 /* "adapter", "driver", "backend" and "software". */

@@ -44,6 +44,8 @@ void *job_memory(job *run, size_t count, size_t size)
 
 static void end_job(job *run)
 {
+    if (run->opening)
+        open_device(run);
     vn_deviation_destroy(run->deviation);
     vn_renderer_destroy(run->renderer);
     vn_device_destroy(run->device);

@@ -91,6 +91,7 @@ vn_status run_render(job *run)
         (o->mode || o->references.count || o->classes.count || o->excluded_classes.count ||
          o->tolerance + o->max_distance + o->range > 0))
         return misuse(run, "the flags of a heat map need --deviation");
+    start_opening_device(run);
     TRY(o->deviation ? set_heat_map_view(run) : set_view(run));
     TRY(check_output(run, o->save));
     TRY(write_picture(run, o->output));

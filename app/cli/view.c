@@ -139,28 +139,3 @@ vn_status set_view(job *run)
     TRY(set_clipping(run));
     return set_camera(run);
 }
-
-vn_status open_device(job *run)
-{
-    return vn_device_create(&VN_INIT(vn_device_options, .software = run->flags.software),
-                            &run->device, &run->err);
-}
-
-vn_status open_renderer(job *run)
-{
-    if (run->renderer)
-        return VN_OK;
-    TRY(open_device(run));
-    return vn_renderer_create(run->device, run->scene, &run->renderer, &run->err);
-}
-
-vn_status put_adapter(job *run)
-{
-    vn_device_info info = {.struct_size = sizeof info};
-    TRY(vn_device_get_info(run->device, &info, &run->err));
-    put_text(&run->out, "adapter", info.adapter);
-    put_text(&run->out, "driver", info.driver);
-    put_text(&run->out, "backend", info.backend);
-    put_flag(&run->out, "software", info.software);
-    return VN_OK;
-}

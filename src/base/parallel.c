@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 
-#include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
 
@@ -81,4 +80,28 @@ vn_status vn_parallel(const vn_host *host, size_t count, vn_task task, void *con
     if (shared.failure.status && err)
         *err = shared.failure;
     return shared.failure.status;
+}
+
+static void *work_aside(void *argument)
+{
+    vn_aside *aside = argument;
+    aside->status = aside->work(aside->context, &aside->failure);
+    return NULL;
+}
+
+void vn_aside_start(vn_aside *aside, const vn_host *host)
+{
+    aside->running = host->workers > 1 && pthread_create(&aside->thread, NULL, work_aside, aside) == 0;
+    if (!aside->running)
+        work_aside(aside);
+}
+
+vn_status vn_aside_wait(vn_aside *aside, vn_status status, vn_error *err)
+{
+    if (aside->running)
+        pthread_join(aside->thread, NULL);
+    aside->running = false;
+    if (!status && aside->status && err)
+        *err = aside->failure;
+    return status ? status : aside->status;
 }

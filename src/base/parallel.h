@@ -4,6 +4,8 @@
 
 #include <vernier/status.h>
 
+#include <pthread.h>
+
 enum { VN_MAX_WORKERS = 256 };
 
 /* What the host lends to a scene and to all work on it. */
@@ -25,6 +27,21 @@ unsigned vn_worker_count(unsigned requested);
    result, so that it does not depend on timing. `progress` may be NULL. */
 vn_status vn_parallel(const vn_host *host, size_t count, vn_task task, void *context,
                       const vn_progress *progress, vn_error *err);
+
+/* One piece of work beside the caller's own. A zeroed one has nothing to wait for. */
+typedef struct {
+    vn_status (*work)(void *context, vn_error *err);
+    void *context;
+    pthread_t thread;
+    bool running;
+    vn_status status;
+    vn_error failure;
+} vn_aside;
+
+/* With one worker, or if no thread can start, the work is done at once. */
+void vn_aside_start(vn_aside *aside, const vn_host *host);
+/* Returns `status`, that of the caller's own work, or else that of the other. */
+vn_status vn_aside_wait(vn_aside *aside, vn_status status, vn_error *err);
 
 /* VN_CANCELLED if the host asks for that. */
 vn_status vn_report(const vn_progress *progress, double fraction, vn_error *err);

@@ -8,7 +8,6 @@
 
 /* A round of the scan. All arrays but the first hold only the points that are kept. */
 typedef struct {
-    const vn_model_data *model;
     VN_ARRAY(bool) kept;
     VN_ARRAY(vn_vec3) points;
     VN_ARRAY(uint8_t) classes;
@@ -24,7 +23,9 @@ typedef struct {
     vn_output output;
     bool as_las;
     vn_las_writer las;
-    batch measuring, unwritten;
+    vn_model_data placement; /* the scan's; its model is gone if reading fails */
+    batch filling, measuring;
+    vn_aside measurer; /* it works while the rounds before and after are written and read */
     uint64_t count, first_hash, last_hash; /* which tell one scan from another */
 } scanning;
 
@@ -33,7 +34,7 @@ static vn_status write_rows(const scanning *s, const batch *done, vn_error *err)
     FILE *stream = s->output.stream;
     vn_object_info info = {.struct_size = sizeof info};
     for (size_t i = 0; i < done->points.count; i++) {
-        vn_pos position = vn_model_to_world(done->model, done->points.items[i]);
+        vn_pos position = vn_model_to_world(&s->placement, done->points.items[i]);
         vn_object object = done->objects.items[i];
         if (object.id && (!i || object.id != done->objects.items[i - 1].id))
             VN_TRY(vn_object_get_info(s->deviation->scene, object, &info, err));
@@ -53,15 +54,21 @@ static vn_status write_records(scanning *s, const batch *done, vn_error *err)
     return VN_OK;
 }
 
-static vn_status write_pending(void *context, vn_error *err)
+static vn_status write_batch(scanning *s, const batch *done, vn_error *err)
 {
-    scanning *s = context;
     if (!s->output.stream)
         return VN_OK;
-    VN_TRY(s->as_las ? write_records(s, &s->unwritten, err) : write_rows(s, &s->unwritten, err));
-    s->unwritten.kept.count = s->unwritten.points.count = 0;
+    VN_TRY(s->as_las ? write_records(s, done, err) : write_rows(s, done, err));
     vn_output_start_saving(&s->output);
     return VN_OK;
+}
+
+static vn_status measure_batch(void *context, vn_error *err)
+{
+    scanning *s = context;
+    const batch *b = &s->measuring;
+    s->deviation->left_out += b->kept.count - b->points.count;
+    return vn_deviation_add_model_points(s->deviation, &s->placement, b->points.items, b->points.count, b->deviations.items, b->objects.items, err);
 }
 
 static vn_status filter(const scanning *s, const vn_point_round *round, batch *out, vn_error *err)
@@ -83,7 +90,6 @@ static vn_status filter(const scanning *s, const vn_point_round *round, batch *o
             !(round->withheld && round->withheld[i]) && s->wanted[out->classes.items[count]];
         count += out->kept.items[i];
     }
-    out->model = round->model;
     out->kept.count = round->count;
     out->points.count = count;
     return VN_OK;
@@ -94,21 +100,20 @@ static vn_status take_round(void *context, const vn_point_round *round, vn_error
     scanning *s = context;
     if (!round->count)
         return VN_OK;
-    VN_TRY(filter(s, round, &s->measuring, err));
+    VN_TRY(filter(s, round, &s->filling, err));
     s->first_hash = s->count ? s->first_hash : vn_hash_point(round->points[0]);
     s->last_hash = vn_hash_point(round->points[round->count - 1]);
     s->count += round->count;
     if (s->as_las && !s->las.output)
         VN_TRY(vn_las_writer_open(&s->las, &s->output, round->model, round->points[0], err));
+    VN_TRY(vn_aside_wait(&s->measurer, VN_OK, err));
     batch done = s->measuring;
-    s->deviation->left_out += round->count - done.points.count;
-    VN_TRY(vn_deviation_add_model_points(s->deviation, round->model, done.points.items,
-                                         done.points.count, done.deviations.items,
-                                         done.objects.items, err));
-    VN_TRY(write_pending(s, err)); /* in case there was nothing to measure meanwhile */
-    s->measuring = s->unwritten;
-    s->unwritten = done;
-    return VN_OK;
+    s->measuring = s->filling;
+    s->filling = done;
+    s->placement.position = round->model->position;
+    s->placement.rotation = round->model->rotation;
+    vn_aside_start(&s->measurer, &s->deviation->scene->host);
+    return write_batch(s, &done, err);
 }
 
 static void free_batch(const vn_allocator *mem, const batch *b)
@@ -179,8 +184,9 @@ static vn_status run(scanning *s, const char *path, const vn_load_options *load,
         vn_stream_model(&scene->host, path, load, &(vn_point_sink){take_round, s}, &scan, err);
     if (!status)
         status = take_vertices(s, scan, err);
+    status = vn_aside_wait(&s->measurer, status, err);
     if (!status)
-        status = write_pending(s, err);
+        status = write_batch(s, &s->measuring, err);
     if (!status)
         status = note_output(s, scan, err);
     if (!status && s->count)
@@ -216,12 +222,9 @@ vn_status vn_deviation_add_file(vn_deviation *deviation, const char *path,
         if (!s.as_las)
             fputs("x,y,z,deviation,object\n", s.output.stream);
     }
-    deviation->meanwhile = write_pending;
-    deviation->meanwhile_context = &s;
+    s.measurer = (vn_aside){measure_batch, &s};
     vn_status status = run(&s, path, &how, out, err);
-    deviation->meanwhile = NULL;
-    deviation->meanwhile_context = NULL;
     free_batch(s.mem, &s.measuring);
-    free_batch(s.mem, &s.unwritten);
+    free_batch(s.mem, &s.filling);
     return status;
 }

@@ -33,6 +33,7 @@ typedef struct {
     const vn_allocator *mem;
     vn_box (*box_of)(const void *context, size_t item);
     const void *context;
+    vn_aside *aside;
     vn_vec3 origin;
     size_t count;
     entry *entries;
@@ -219,6 +220,8 @@ static vn_status build(const vn_host *host, builder *b, node_array *nodes, vn_bv
     if (!vn_new(b->mem, b->entries, b->count) || !vn_new(b->mem, out->items, b->count))
         return vn_fail_memory(err);
     VN_TRY(vn_parallel(host, vn_divide_up(b->count, ITEMS_PER_TASK), fill_entries, b, NULL, err));
+    if (b->aside)
+        vn_aside_start(b->aside, host);
     if (!add_node(b, nodes, enclose(b->entries, 0, b->count), 0, b->count > ITEMS_PER_TASK))
         return vn_fail_memory(err);
     VN_TRY(vn_parallel(host, b->subtrees.count, build_subtree, b, NULL, err));
@@ -233,15 +236,14 @@ static vn_status build(const vn_host *host, builder *b, node_array *nodes, vn_bv
 }
 
 vn_status vn_bvh_build(const vn_host *host, size_t count, vn_box bounds,
-                       vn_box (*box_of)(const void *context, size_t item), const void *context,
-                       vn_bvh *out, vn_error *err)
+                       vn_box (*box_of)(const void *context, size_t item), const void *context, vn_aside *aside, vn_bvh *out, vn_error *err)
 {
     *out = (vn_bvh){0};
     if (!count)
         return VN_OK;
     out->origin = vn_box_centre(bounds);
     out->half_size = vn_scale(vn_box_size(bounds), 0.5);
-    builder b = {&host->mem, box_of, context, out->origin, count};
+    builder b = {&host->mem, box_of, context, aside, out->origin, count};
     node_array nodes = {0};
     vn_status status = build(host, &b, &nodes, out, err);
     for (size_t i = 0; i < b.subtrees.count; i++)

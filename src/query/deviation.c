@@ -20,11 +20,9 @@ void vn_deviation_destroy(vn_deviation *deviation)
 static vn_status prepare(vn_deviation *d, vn_error *err)
 {
     const vn_allocator *mem = &d->scene->host.mem;
-    VN_TRY(vn_surface_build(d->scene, NULL, 0, NULL, &d->surface, err));
+    VN_TRY(vn_surface_build(d->scene, NULL, 0, NULL, d->options.mode == VN_DEVIATION_NEAREST, &d->surface, err));
     if (!d->surface.faces.count)
         return vn_fail(err, VN_BAD_ARGUMENT, "the reference has no visible triangles");
-    if (d->options.mode == VN_DEVIATION_NEAREST)
-        VN_TRY(vn_surface_orient(&d->surface, err));
     return vn_tally_init(mem, &d->tally, d->surface.objects.count, d->options.tolerance) &&
                    vn_new(mem, d->positions, VN_QUERY_ROUND) &&
                    vn_new(mem, d->found, VN_QUERY_ROUND) &&
@@ -77,8 +75,6 @@ static vn_status measure_task(void *context, size_t task, unsigned worker, vn_er
 {
     const round_job *job = context;
     vn_deviation *d = job->deviation;
-    if (task-- == 0)
-        return d->meanwhile ? d->meanwhile(d->meanwhile_context, err) : VN_OK;
     vn_search search = {INFINITY};
     for (size_t next = task * TASK_POINTS, end = vn_block_end(task, TASK_POINTS, job->count);
          next < end;) {
@@ -159,7 +155,7 @@ vn_status vn_deviation_add_model_points(vn_deviation *d, const vn_model_data *mo
         for (size_t i = 0; i < job.count; i++)
             d->positions[i] = vn_transform(&to_origin, vn_sub(points[first + i], about));
         vn_order_by_cell(d->positions, job.count, d->surface.bounds, d->order);
-        VN_TRY(vn_parallel(&d->surface.host, 1 + vn_divide_up(job.count, TASK_POINTS), measure_task,
+        VN_TRY(vn_parallel(&d->surface.host, vn_divide_up(job.count, TASK_POINTS), measure_task,
                            &job, NULL, err));
         VN_TRY(count_round(d, job.count, deviations ? deviations + first : NULL,
                            objects ? objects + first : NULL, err));

@@ -24,9 +24,6 @@ struct vn_deviation {
     uint32_t first_model;     /* the id from which a saved result numbers the models */
     VN_ARRAY(vn_kept_point) kept;
     uint32_t kept_lots;
-    /* If set, one worker calls it during each round, so that writing overlaps measuring. */
-    vn_status (*meanwhile)(void *context, vn_error *err);
-    void *meanwhile_context;
     /* One round of points. */
     vn_vec3 *positions;
     vn_nearest *found;

@@ -167,8 +167,9 @@ static void turn_sheets(const orienting *o, uint32_t *largest)
     }
 }
 
-vn_status vn_surface_orient(vn_surface *surface, vn_error *err)
+vn_status vn_surface_orient(void *context, vn_error *err)
 {
+    vn_surface *surface = context;
     const vn_allocator *mem = &surface->host.mem;
     orienting o = {.surface = surface};
     uint32_t *largest = NULL;

@@ -130,7 +130,7 @@ static vn_box face_box(const void *context, size_t face)
 }
 
 vn_status vn_surface_build(const vn_scene *scene, const vn_object *objects, size_t count,
-                           const vn_pos *origin, vn_surface *out, vn_error *err)
+                           const vn_pos *origin, bool oriented, vn_surface *out, vn_error *err)
 {
     const vn_allocator *mem = &scene->host.mem;
     *out = (vn_surface){.host = scene->host, .bounds = vn_empty_box()};
@@ -147,7 +147,9 @@ vn_status vn_surface_build(const vn_scene *scene, const vn_object *objects, size
     vn_free(mem, w.places.items);
     vn_map_free(mem, &w.objects);
     VN_TRY(status);
-    return vn_bvh_build(&out->host, out->faces.count, out->bounds, face_box, out, &out->tree, err);
+    vn_aside orienting = {vn_surface_orient, out};
+    status = vn_bvh_build(&out->host, out->faces.count, out->bounds, face_box, out, oriented ? &orienting : NULL, &out->tree, err);
+    return vn_aside_wait(&orienting, status, err);
 }
 
 void vn_surface_free(vn_surface *surface)

@@ -23,7 +23,7 @@ typedef struct {
     VN_ARRAY(vn_surface_object) objects;
     vn_box bounds;
     vn_bvh tree;
-    /* After vn_surface_orient: the faces at each vertex, and each face's connected sheet. A face
+    /* If it is oriented: the faces at each vertex, and each face's connected sheet. A face
        that repeats a vertex is at none and on none. */
     uint32_t *fan_starts, *fans, *sheets;
 } vn_surface;
@@ -31,11 +31,11 @@ typedef struct {
 /* Of those objects, or for NULL of all that are visible. `origin` may be NULL. Free it on failure
    too. */
 vn_status vn_surface_build(const vn_scene *scene, const vn_object *objects, size_t count,
-                           const vn_pos *origin, vn_surface *out, vn_error *err);
+                           const vn_pos *origin, bool oriented, vn_surface *out, vn_error *err);
 void vn_surface_free(vn_surface *surface);
 
-/* orient.c: winds every face so that its front is outside a solid or above a terrain. */
-vn_status vn_surface_orient(vn_surface *surface, vn_error *err);
+/* orient.c: winds every face of a vn_surface so that its front is outside a solid or above a terrain. */
+vn_status vn_surface_orient(void *context, vn_error *err);
 
 static inline void vn_face_corners(const vn_surface *surface, size_t face, vn_vec3 about,
                                    vn_vec3 corners[3])
