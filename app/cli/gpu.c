@@ -30,7 +30,8 @@ vn_status open_device(job *run)
 {
     struct opening *o = run->opening;
     if (!o)
-        return vn_device_create(&VN_INIT(vn_device_options, .software = run->flags.software), &run->device, &run->err);
+        return vn_device_create(&VN_INIT(vn_device_options, .software = run->flags.software),
+                                &run->device, &run->err);
     pthread_join(o->thread, NULL);
     run->opening = NULL;
     run->device = o->device;

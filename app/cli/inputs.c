@@ -20,12 +20,12 @@ static uint64_t memory_share(const options *o)
 vn_load_options load_options(job *run, const char *path)
 {
     const options *o = &run->flags;
-    return VN_INIT(vn_load_options, .unit = o->unit, .columns = o->columns, .crs = o->crs, .encoding = o->encoding,
-                   .translate = o->translate.value, .memory = memory_share(o),
-                   .flags = (o->y_up ? VN_LOAD_Y_UP : 0U) |
-                            (o->keep_remote ? VN_LOAD_KEEP_REMOTE : 0U) |
-                            (o->allow_outside ? VN_LOAD_ALLOW_OUTSIDE : 0U),
-                   .progress = progress_start(&run->bar, "reading", path));
+    return VN_INIT(
+        vn_load_options, .unit = o->unit, .columns = o->columns, .crs = o->crs,
+        .encoding = o->encoding, .translate = o->translate.value, .memory = memory_share(o),
+        .flags = (o->y_up ? VN_LOAD_Y_UP : 0U) | (o->keep_remote ? VN_LOAD_KEEP_REMOTE : 0U) |
+                 (o->allow_outside ? VN_LOAD_ALLOW_OUTSIDE : 0U),
+        .progress = progress_start(&run->bar, "reading", path));
 }
 
 vn_status load_input(job *run, const char *path, vn_load_result *result)

@@ -71,7 +71,8 @@ static vn_status execute(job *run, const entry *chosen)
         return misuse(run, inputs < chosen->least_inputs ? "an input is missing"
                                                          : "there are too many inputs");
     run->bar.enabled = !run->flags.quiet && isatty(STDERR_FILENO);
-    TRY(vn_scene_create(&VN_INIT(vn_scene_options, .threads = (uint64_t)run->flags.threads, .strict = run->flags.strict),
+    TRY(vn_scene_create(&VN_INIT(vn_scene_options, .threads = (uint64_t)run->flags.threads,
+                                 .strict = run->flags.strict),
                         &run->scene, &run->err));
     return chosen->run(run);
 }

@@ -29,7 +29,8 @@ static int read_file(void *user)
     loader *l = user;
     job *run = &l->reading;
     vn_status status =
-        vn_scene_create(&VN_INIT(vn_scene_options, .threads = (uint64_t)run->flags.threads, .strict = run->flags.strict),
+        vn_scene_create(&VN_INIT(vn_scene_options, .threads = (uint64_t)run->flags.threads,
+                                 .strict = run->flags.strict),
                         &run->scene, &run->err);
     if (!status)
         status = is_scene_file(l->path) ? set_view(run) : load_inputs(run);
@@ -49,7 +50,9 @@ void load_later(viewer *v, const char *path)
     l->reading.bar.listener = (vn_progress){on_progress, l};
     l->reading.flags = (options){.inputs = {&l->input, 1},
                                  .threads = given->threads,
-                                 .memory = given->memory, .strict = given->strict, .encoding = given->encoding,
+                                 .memory = given->memory,
+                                 .strict = given->strict,
+                                 .encoding = given->encoding,
                                  .allow_outside = given->allow_outside,
                                  .keep_remote = given->keep_remote};
     if (!is_scene_file(path)) /* it must line up with what is there */

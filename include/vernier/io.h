@@ -25,8 +25,8 @@ typedef struct {
     const char *columns; /* of XYZ and CSV, as "PNEZD" or "x,y,z,r,g,b"; NULL: by the header */
     vn_pos translate;    /* moves all that the file brings, a scene file's camera included */
     vn_progress progress;
-    const char *crs; /* such as "EPSG:28992"; NULL: as the file says */
-    uint64_t memory; /* bytes; a LAS or LAZ cloud that needs more is streamed. 0: no limit */
+    const char *crs;      /* such as "EPSG:28992"; NULL: as the file says */
+    uint64_t memory;      /* bytes; a LAS or LAZ cloud that needs more is streamed. 0: no limit */
     const char *encoding; /* of text without a byte-order mark, by iconv's name; NULL: UTF-8 */
 } vn_load_options;
 

@@ -26,8 +26,9 @@ void vn_error_prefix(vn_error *err, const char *format, ...)
     vsnprintf(context, sizeof context, format, arguments);
     va_end(arguments);
     size_t length = strlen(context);
-    if (strncmp(cause.message, context, length) != 0 || cause.message[length] != ':') /* named already */
-    vn_error_set(err, cause.status, "%s: %s", context, cause.message);
+    if (strncmp(cause.message, context, length) != 0 ||
+        cause.message[length] != ':') /* named already */
+        vn_error_set(err, cause.status, "%s: %s", context, cause.message);
 }
 
 static vn_status checked_size(const void *theirs, size_t our_size, uint64_t *size, vn_error *err)

@@ -91,7 +91,8 @@ static void *work_aside(void *argument)
 
 void vn_aside_start(vn_aside *aside, const vn_host *host)
 {
-    aside->running = host->workers > 1 && pthread_create(&aside->thread, NULL, work_aside, aside) == 0;
+    aside->running =
+        host->workers > 1 && pthread_create(&aside->thread, NULL, work_aside, aside) == 0;
     if (!aside->running)
         work_aside(aside);
 }

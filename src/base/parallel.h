@@ -12,7 +12,7 @@ enum { VN_MAX_WORKERS = 256 };
 typedef struct {
     vn_allocator mem;
     unsigned workers; /* 1 to VN_MAX_WORKERS */
-    bool strict; /* a warning is a failure */
+    bool strict;      /* a warning is a failure */
 } vn_host;
 
 #define VN_STRICT_FORMAT "%s (a failure under --strict)"

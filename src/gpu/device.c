@@ -91,7 +91,8 @@ vn_status vn_device_status(vn_device *device, vn_error *err)
     return status;
 }
 
-static void on_probed(WGPUMapAsyncStatus status, WGPUStringView message, void *refused, void *unused)
+static void on_probed(WGPUMapAsyncStatus status, WGPUStringView message, void *refused,
+                      void *unused)
 {
     *(bool *)refused = status != WGPUMapAsyncStatus_Success;
 }
@@ -102,10 +103,15 @@ bool vn_device_is_alive(vn_device *device)
     bool refused = false;
     if (device->lost)
         return false;
-    WGPUBuffer probe = wgpuDeviceCreateBuffer(device->handle, &(WGPUBufferDescriptor){.usage = WGPUBufferUsage_MapRead, .size = 8});
-    wgpuBufferMapAsync(probe, WGPUMapMode_Read, 0, 8, (WGPUBufferMapCallbackInfo){.mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_probed, .userdata1 = &refused});
+    WGPUBuffer probe = wgpuDeviceCreateBuffer(
+        device->handle, &(WGPUBufferDescriptor){.usage = WGPUBufferUsage_MapRead, .size = 8});
+    wgpuBufferMapAsync(probe, WGPUMapMode_Read, 0, 8,
+                       (WGPUBufferMapCallbackInfo){.mode = WGPUCallbackMode_AllowSpontaneous,
+                                                   .callback = on_probed,
+                                                   .userdata1 = &refused});
     if (refused)
-        on_lost(NULL, WGPUDeviceLostReason_Unknown, (WGPUStringView){"it takes no more work", WGPU_STRLEN}, device, NULL);
+        on_lost(NULL, WGPUDeviceLostReason_Unknown,
+                (WGPUStringView){"it takes no more work", WGPU_STRLEN}, device, NULL);
     else
         wgpuBufferUnmap(probe); /* which answers the request */
     wgpuBufferRelease(probe);
@@ -156,7 +162,8 @@ static vn_status check_file_limit(const vn_device *device, vn_error *err)
 {
     struct rlimit limit;
     if (device->software && getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur < 1024 * MIB)
-        return vn_fail(err, VN_NO_ADAPTER, "the software GPU cannot write its memory under a `ulimit -f` below 1 GiB");
+        return vn_fail(err, VN_NO_ADAPTER,
+                       "the software GPU cannot write its memory under a `ulimit -f` below 1 GiB");
     return VN_OK;
 }
 

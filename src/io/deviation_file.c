@@ -68,7 +68,9 @@ static vn_status measure_batch(void *context, vn_error *err)
     scanning *s = context;
     const batch *b = &s->measuring;
     s->deviation->left_out += b->kept.count - b->points.count;
-    return vn_deviation_add_model_points(s->deviation, &s->placement, b->points.items, b->points.count, b->deviations.items, b->objects.items, err);
+    return vn_deviation_add_model_points(s->deviation, &s->placement, b->points.items,
+                                         b->points.count, b->deviations.items, b->objects.items,
+                                         err);
 }
 
 static vn_status filter(const scanning *s, const vn_point_round *round, batch *out, vn_error *err)

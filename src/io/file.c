@@ -56,11 +56,14 @@ static vn_status decode(const vn_allocator *mem, const char *encoding, vn_file *
     vn_free(mem, file->bytes);
     *file = (vn_file){text, (size_t)(to - text)};
     return decoded  ? VN_OK
-           : opened ? vn_fail(err, VN_BAD_FILE, "its %.40s is damaged or cut short, at byte %zu", encoding, place)
-                    : vn_fail(err, VN_UNSUPPORTED, "the encoding '%.40s' is unknown; `iconv -l` lists them", encoding);
+           : opened ? vn_fail(err, VN_BAD_FILE, "its %.40s is damaged or cut short, at byte %zu",
+                              encoding, place)
+                    : vn_fail(err, VN_UNSUPPORTED,
+                              "the encoding '%.40s' is unknown; `iconv -l` lists them", encoding);
 }
 
-vn_status vn_read_text(const vn_allocator *mem, const char *path, const char *encoding, vn_file *out, vn_error *err)
+vn_status vn_read_text(const vn_allocator *mem, const char *path, const char *encoding,
+                       vn_file *out, vn_error *err)
 {
     vn_file file;
     VN_TRY(vn_read_file(mem, path, &file, err));
@@ -72,10 +75,7 @@ vn_status vn_read_text(const vn_allocator *mem, const char *path, const char *en
         status = decode(mem, vn_is_utf16(file.bytes) ? "UTF-16" : encoding, &file, err);
     }
     if (!status && strlen(file.bytes) != file.size)
-        status =
-            vn_fail(err, VN_BAD_FILE,
-                    VN_NOT_TEXT,
-                    strlen(file.bytes));
+        status = vn_fail(err, VN_BAD_FILE, VN_NOT_TEXT, strlen(file.bytes));
     if (status)
         vn_free(mem, file.bytes);
     else

@@ -20,8 +20,10 @@ vn_status vn_fail_errno(vn_error *err, const char *doing);
 vn_status vn_open_input(const char *path, FILE **stream, size_t *size, vn_error *err);
 vn_status vn_read_file(const vn_allocator *mem, const char *path, vn_file *out, vn_error *err);
 /* As UTF-8. A byte-order mark outranks `encoding`, which may be NULL for UTF-8. */
-vn_status vn_read_text(const vn_allocator *mem, const char *path, const char *encoding, vn_file *out, vn_error *err);
-#define VN_NOT_TEXT "byte %zu is zero: this is not text, or is UTF-16 that needs --encoding utf-16le"
+vn_status vn_read_text(const vn_allocator *mem, const char *path, const char *encoding,
+                       vn_file *out, vn_error *err);
+#define VN_NOT_TEXT                                                                                \
+    "byte %zu is zero: this is not text, or is UTF-16 that needs --encoding utf-16le"
 #define VN_ENCODING_HINT "--encoding states another than UTF-8, such as windows-1252"
 
 #define VN_UTF8_MARK "\xef\xbb\xbf"
@@ -40,7 +42,7 @@ vn_status vn_path_beside(const char *beside, const char *relative, char out[PATH
 /* Writes go to a temporary file beside the target, which then takes the target's place. */
 typedef struct {
     FILE *stream;
-    const char *path; /* borrowed */
+    const char *path;         /* borrowed */
     char target[PATH_MAX];    /* the path, past any links */
     char temporary[PATH_MAX]; /* opens the same file as `stream`; "" for a pipe or a device */
     bool unnamed;

@@ -73,8 +73,8 @@ static vn_status read_mesh(walker *w, const json_t *primitives, size_t mesh, vn_
     for (size_t i = 0; i < json_array_size(primitives); i++) {
         vn_shape shape = {0};
         piece added = {.to_mesh = 1};
-        vn_status status = vn_gltf_read_primitive(&w->file, mesh, json_array_get(primitives, i), &shape,
-                                                  &added.to_mesh, err);
+        vn_status status = vn_gltf_read_primitive(&w->file, mesh, json_array_get(primitives, i),
+                                                  &shape, &added.to_mesh, err);
         if (!status)
             status = vn_model_add_shape(w->file.model, &shape, &added.shape, err);
         if (!status && !vn_push(w->file.mem, &w->pieces, added))
@@ -98,7 +98,8 @@ static vn_status place_pieces(const walker *w, const piece *pieces, size_t count
         part.transform.linear = vn_product(linear, vn_diagonal(vn_splat(pieces[i].to_mesh)));
         VN_TRY(vn_model_add_part(model, &part, err));
         const vn_shape *shape = &model->shapes.items[part.shape];
-        part.first_element = shape->count ? vn_part_element(&part, shape, shape->count - 1) + 1 : part.first_element;
+        part.first_element =
+            shape->count ? vn_part_element(&part, shape, shape->count - 1) + 1 : part.first_element;
     }
     model->objects.items[part.object].element_count = part.first_element;
     return VN_OK;
@@ -236,7 +237,8 @@ static vn_status read_document(walker *w, vn_file *whole, const vn_load_options 
         VN_TRY(vn_read_text(file->mem, file->model->path, options->encoding, whole, err));
         json = (vn_gltf_bytes){whole->bytes, whole->size, NULL};
     }
-    VN_TRY(vn_parse_json(json.bytes, json.size, JSON_DECODE_INT_AS_REAL | JSON_DISABLE_EOF_CHECK, &file->root, err));
+    VN_TRY(vn_parse_json(json.bytes, json.size, JSON_DECODE_INT_AS_REAL | JSON_DISABLE_EOF_CHECK,
+                         &file->root, err));
     const char *version =
         json_string_value(json_object_get(json_object_get(file->root, "asset"), "version"));
     if (!version || version[0] != '2')
@@ -270,8 +272,7 @@ static vn_status read_document(walker *w, vn_file *whole, const vn_load_options 
 vn_status vn_read_gltf(vn_model_data *model, const vn_load_options *options, vn_error *err)
 {
     const vn_allocator *mem = &model->host.mem;
-    walker w = {
-        .file = {.model = model, .mem = mem}};
+    walker w = {.file = {.model = model, .mem = mem}};
     vn_file whole = {0};
     model->format = "gltf";
     vn_status status = read_document(&w, &whole, options, err);

@@ -60,8 +60,8 @@ vn_status vn_gltf_read_accessor(vn_gltf *file, const json_t *index, size_t least
                                 size_t most_width, vn_gltf_accessor *out, vn_error *err);
 
 /* gltf_mesh.c: `to_mesh` undoes the normalisation of quantized positions. */
-vn_status vn_gltf_read_primitive(vn_gltf *file, size_t mesh, const json_t *primitive, vn_shape *shape,
-                                 double *to_mesh, vn_error *err);
+vn_status vn_gltf_read_primitive(vn_gltf *file, size_t mesh, const json_t *primitive,
+                                 vn_shape *shape, double *to_mesh, vn_error *err);
 /* gltf_material.c: `uv_set` receives the number of the texture coordinates that it uses. */
 vn_status vn_gltf_read_material(vn_gltf *file, const json_t *index, vn_material *material,
                                 int *uv_set, vn_error *err);

@@ -48,7 +48,10 @@ static void copy_vertex(const vn_gltf_accessor *read, size_t from, vn_shape *sha
 static uint32_t vertex_at(const vn_gltf_accessor *read, size_t place)
 {
     double index = read[INDEX].values ? read[INDEX].values[place] : (double)place;
-    return index >= 0 && index < (double)read[POSITION].count && vn_finite(vn_load(read[POSITION].values + 3 * (size_t)index)) ? (uint32_t)index : VN_NONE;
+    return index >= 0 && index < (double)read[POSITION].count &&
+                   vn_finite(vn_load(read[POSITION].values + 3 * (size_t)index))
+               ? (uint32_t)index
+               : VN_NONE;
 }
 
 static vn_status assemble(const vn_gltf *file, size_t mesh, int mode, const vn_gltf_accessor *read,
@@ -70,7 +73,8 @@ static vn_status assemble(const vn_gltf *file, size_t mesh, int mode, const vn_g
         (read[NORMAL].values && !vn_new(mem, shape->normals, 3 * count)) ||
         (read[UV].values && !vn_new(mem, shape->uvs, 2 * count)) ||
         (read[COLOR].values && !vn_new(mem, shape->colors, count)) ||
-        (mode != POINTS && !vn_new(mem, shape->indices, shape->count * corners)) || !vn_new(mem, shape->elements, shape->count))
+        (mode != POINTS && !vn_new(mem, shape->indices, shape->count * corners)) ||
+        !vn_new(mem, shape->elements, shape->count))
         return vn_fail_memory(err);
     for (size_t i = 0; mode != POINTS && i < count; i++)
         copy_vertex(read, i, shape, i);
@@ -79,7 +83,8 @@ static vn_status assemble(const vn_gltf *file, size_t mesh, int mode, const vn_g
         uint32_t own[3];
         bool usable = true;
         for (size_t corner = 0; corner < corners; corner++)
-            usable &= (own[corner] = vertex_at(read, corner_of(mode, i, corner, listed))) != VN_NONE;
+            usable &=
+                (own[corner] = vertex_at(read, corner_of(mode, i, corner, listed))) != VN_NONE;
         if (!usable) {
             vn_skip(&bad, i);
             continue;
@@ -97,12 +102,13 @@ static vn_status assemble(const vn_gltf *file, size_t mesh, int mode, const vn_g
         shape->elements = NULL;
     }
     char what[96];
-    snprintf(what, sizeof what, "faces, lines or points of meshes[%zu] that lack a usable vertex", mesh);
+    snprintf(what, sizeof what, "faces, lines or points of meshes[%zu] that lack a usable vertex",
+             mesh);
     return vn_warn_skipped(file->model, bad, what, "element", err);
 }
 
-vn_status vn_gltf_read_primitive(vn_gltf *file, size_t mesh, const json_t *primitive, vn_shape *shape,
-                                 double *to_mesh, vn_error *err)
+vn_status vn_gltf_read_primitive(vn_gltf *file, size_t mesh, const json_t *primitive,
+                                 vn_shape *shape, double *to_mesh, vn_error *err)
 {
     static const size_t widths[ACCESSOR_COUNT][2] = {{3, 3}, {3, 3}, {2, 2}, {3, 4}, {1, 1}};
     const json_t *attributes = json_object_get(primitive, "attributes");

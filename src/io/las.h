@@ -24,7 +24,7 @@ typedef struct {
     vn_las_record geo_keys, geo_text, wkt, copc;
     struct {
         void *laszip;
-        uint64_t next;  /* the record that LASzip holds, plus one */
+        uint64_t next; /* the record that LASzip holds, plus one */
         size_t strays; /* decoded points outside `stated` */
         uint8_t *raw;
     } readers[VN_MAX_WORKERS];

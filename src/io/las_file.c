@@ -113,7 +113,8 @@ static vn_box stated_bounds(const vn_las *las, const uint8_t *header)
     memcpy(ends, header + 179, sizeof ends);
     bool given = ends[0][0] != 0 || ends[0][1] != 0 || ends[1][0] != 0 || ends[1][1] != 0;
     for (int axis = 0; axis < 3; axis++) {
-        double a = (ends[axis][0] - las->offset.at[axis]) / las->scale.at[axis], b = (ends[axis][1] - las->offset.at[axis]) / las->scale.at[axis];
+        double a = (ends[axis][0] - las->offset.at[axis]) / las->scale.at[axis],
+               b = (ends[axis][1] - las->offset.at[axis]) / las->scale.at[axis];
         box.min.at[axis] = given ? fmin(a, b) - 1 : -INFINITY;
         box.max.at[axis] = given ? fmax(a, b) + 1 : INFINITY;
     }
@@ -231,7 +232,8 @@ static vn_status read_compressed(vn_las *las, size_t first, size_t count, unsign
     }
     laszip_point_struct *point;
     if (laszip_get_point_pointer(*laszip, &point) ||
-        (las->readers[worker].next != first + 1 && (laszip_seek_point(*laszip, (laszip_I64)first) || laszip_read_point(*laszip))))
+        (las->readers[worker].next != first + 1 &&
+         (laszip_seek_point(*laszip, (laszip_I64)first) || laszip_read_point(*laszip))))
         return fail_laszip(*laszip, first, err);
     size_t strays = 0;
     for (size_t i = 0; i < count; i++) {
@@ -258,7 +260,11 @@ vn_status vn_las_warn_strays(const vn_las *las, vn_model_data *model, vn_error *
     size_t count = 0;
     for (size_t worker = 0; worker < VN_MAX_WORKERS; worker++)
         count += las->readers[worker].strays;
-    return count ? vn_model_warn(model, err, "%zu points lie outside the bounds in its header, so either those are stale or the compressed points are damaged", count) : VN_OK;
+    return count ? vn_model_warn(model, err,
+                                 "%zu points lie outside the bounds in its header, so either those "
+                                 "are stale or the compressed points are damaged",
+                                 count)
+                 : VN_OK;
 }
 
 vn_status vn_las_read(vn_las *las, size_t first, size_t count, unsigned worker,

@@ -69,7 +69,10 @@ vn_status vn_warn_stray_bytes(vn_model_data *model, vn_skipped names, vn_error *
 {
     if (!names.count)
         return VN_OK;
-    return vn_model_warn(model, err, "%zu names are not UTF-8 and show with '?', the first at line %zu; " VN_ENCODING_HINT, names.count, names.first_place);
+    return vn_model_warn(
+        model, err,
+        "%zu names are not UTF-8 and show with '?', the first at line %zu; " VN_ENCODING_HINT,
+        names.count, names.first_place);
 }
 
 vn_status vn_go_without(vn_model_data *model, const char *what, const vn_error *cause,
@@ -125,8 +128,9 @@ static vn_status fill_model(vn_model_data *model, const char *path, const vn_loa
     const format *found;
     VN_TRY(find_format(path, &found, err));
     bool ok = true;
-    model->recipe = (vn_recipe){options->unit, options->flags, copy_option(model, options->columns, &ok),
-                                copy_option(model, options->crs, &ok), copy_option(model, options->encoding, &ok)};
+    model->recipe = (vn_recipe){
+        options->unit, options->flags, copy_option(model, options->columns, &ok),
+        copy_option(model, options->crs, &ok), copy_option(model, options->encoding, &ok)};
     if (!ok)
         return vn_fail_memory(err);
     VN_TRY(found->stream && (sink || !found->read) ? found->stream(model, options, sink, err)

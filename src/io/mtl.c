@@ -130,8 +130,7 @@ static vn_status read_library(const library *l, char *at, vn_error *err)
     return VN_OK;
 }
 
-vn_status vn_read_mtl(vn_model_data *model, const char *name, vn_mtl *mtl,
-                      vn_error *err)
+vn_status vn_read_mtl(vn_model_data *model, const char *name, vn_mtl *mtl, vn_error *err)
 {
     vn_file file;
     vn_error cause;

@@ -152,7 +152,8 @@ static vn_status read_element(obj *o, uint32_t primitive, const char *text, size
     if (!usable || o->polygon.count < 3 - primitive) {
         vn_skip(&o->bad_elements, line);
         ++*next_element;
-    } else if (primitive == VN_TRIANGLES && !vn_can_triangulate(r->built.positions.items, o->polygon.items, o->polygon.count)) {
+    } else if (primitive == VN_TRIANGLES &&
+               !vn_can_triangulate(r->built.positions.items, o->polygon.items, o->polygon.count)) {
         vn_skip(&o->huge_faces, line);
         ++*next_element;
     } else if (primitive == VN_TRIANGLES) {
@@ -197,7 +198,8 @@ static bool read_attribute(obj *o, bool normal, const char *text)
                   : vn_append(o->mem, &o->lists.uvs, values, 2);
 }
 
-static vn_status read_grouping(obj *o, const char *keyword, const char *name, size_t line, vn_error *err)
+static vn_status read_grouping(obj *o, const char *keyword, const char *name, size_t line,
+                               vn_error *err)
 {
     if (strcmp(keyword, "mtllib") == 0)
         return vn_read_mtl(o->model, name, &o->mtl, err);

@@ -68,7 +68,8 @@ static bool give_name(vn_output *output)
     errno = EEXIST;
     for (int attempt = 0; output->unnamed && errno == EEXIST; attempt++) {
         name_part(output, attempt, name);
-        output->unnamed = linkat(AT_FDCWD, output->temporary, AT_FDCWD, name, AT_SYMLINK_FOLLOW) != 0;
+        output->unnamed =
+            linkat(AT_FDCWD, output->temporary, AT_FDCWD, name, AT_SYMLINK_FOLLOW) != 0;
         if (!output->unnamed)
             memcpy(output->temporary, name, sizeof name);
     }

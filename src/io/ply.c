@@ -207,7 +207,8 @@ static bool add_face(ply *p, size_t record)
     bool usable = p->corners.count >= 3;
     for (size_t i = 0; i < p->corners.count; i++)
         usable &= p->corners.items[i] != VN_NONE;
-    if (!usable || !vn_can_triangulate(p->built.positions.items, p->corners.items, p->corners.count)) {
+    if (!usable ||
+        !vn_can_triangulate(p->built.positions.items, p->corners.items, p->corners.count)) {
         vn_skip(usable ? &p->huge_faces : &p->bad_faces, record);
         return true;
     }
@@ -323,10 +324,13 @@ static vn_status check_end(ply *p, vn_error *err)
     VN_TRY(vn_window_advance(&p->window, err));
     const char *rest = p->window.at + strspn(p->window.at, " \t\r\n\x1a");
     if (rest < p->window.end && p->ascii)
-        return vn_fail(err, VN_BAD_FILE, "it has more values than its header counts, from '%.20s' on", rest);
+        return vn_fail(err, VN_BAD_FILE,
+                       "it has more values than its header counts, from '%.20s' on", rest);
     if (rest < p->window.end)
-        return vn_model_warn(p->model, err, "skipped the bytes after the last element that its header counts");
-    return p->ascii && rest > p->window.bytes && rest[-1] > ' ' ? vn_warn_unended(p->model, err) : VN_OK;
+        return vn_model_warn(p->model, err,
+                             "skipped the bytes after the last element that its header counts");
+    return p->ascii && rest > p->window.bytes && rest[-1] > ' ' ? vn_warn_unended(p->model, err)
+                                                                : VN_OK;
 }
 
 static vn_status read_ply(ply *p, const vn_load_options *options, vn_error *err)

@@ -41,7 +41,9 @@ bool vn_can_triangulate(const vn_vec3 *positions, const uint32_t *corners, size_
     vn_vec3 normal = normal_of(positions, corners, count);
     double overturned = 0;
     for (size_t i = 2; i < count; i++)
-        overturned -= vn_min(turn(positions[corners[0]], positions[corners[i - 1]], positions[corners[i]], normal), 0);
+        overturned -= vn_min(
+            turn(positions[corners[0]], positions[corners[i - 1]], positions[corners[i]], normal),
+            0);
     return overturned <= 1e-6 * vn_dot(normal, normal);
 }
 

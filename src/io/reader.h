@@ -52,7 +52,8 @@ vn_status vn_warn_stray_bytes(vn_model_data *model, vn_skipped names, vn_error *
 vn_status vn_warn_unended(vn_model_data *model, vn_error *err);
 
 /* A file that the model names, which must be in or below its folder unless the user allows more. */
-vn_status vn_read_resource(vn_model_data *model, const char *name, bool text, vn_file *out, vn_error *err);
+vn_status vn_read_resource(vn_model_data *model, const char *name, bool text, vn_file *out,
+                           vn_error *err);
 
 /* `corners` index `positions`. False for a concave polygon of more than 1,024 corners. */
 bool vn_can_triangulate(const vn_vec3 *positions, const uint32_t *corners, size_t count);

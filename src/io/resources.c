@@ -18,7 +18,8 @@ static vn_status check_inside(const char *model_path, const char *path, vn_error
     return VN_OK;
 }
 
-vn_status vn_read_resource(vn_model_data *model, const char *name, bool text, vn_file *out, vn_error *err)
+vn_status vn_read_resource(vn_model_data *model, const char *name, bool text, vn_file *out,
+                           vn_error *err)
 {
     const vn_allocator *mem = &model->host.mem;
     char path[PATH_MAX];
@@ -29,7 +30,8 @@ vn_status vn_read_resource(vn_model_data *model, const char *name, bool text, vn
     if (!status && !vn_push_text(mem, &model->resources, path))
         status = vn_fail_memory(err);
     if (!status)
-        status = text ? vn_read_text(mem, path, model->recipe.encoding, out, err) : vn_read_file(mem, path, out, err);
+        status = text ? vn_read_text(mem, path, model->recipe.encoding, out, err)
+                      : vn_read_file(mem, path, out, err);
     if (status)
         vn_error_prefix(err, "'%.200s'", name);
     return status;
@@ -39,7 +41,8 @@ static bool is_among(const struct stat *file, char *const *paths, size_t count)
 {
     struct stat other;
     for (size_t i = 0; i < count; i++)
-        if (paths[i] && stat(paths[i], &other) == 0 && other.st_dev == file->st_dev && other.st_ino == file->st_ino)
+        if (paths[i] && stat(paths[i], &other) == 0 && other.st_dev == file->st_dev &&
+            other.st_ino == file->st_ino)
             return true;
     return false;
 }
@@ -52,7 +55,8 @@ bool vn_scene_uses_file(const vn_scene *scene, const char *path)
         return false;
     for (size_t i = 0; i < scene->models.count; i++) {
         const vn_model_data *model = scene->models.items[i];
-        used |= is_among(&file, &model->path, 1) || is_among(&file, model->resources.items, model->resources.count);
+        used |= is_among(&file, &model->path, 1) ||
+                is_among(&file, model->resources.items, model->resources.count);
         for (size_t at = 0; model->has_bodies && at < model->objects.count; at++) {
             const vn_body_data *body = (const vn_body_data *)model->objects.items[at].body;
             used |= body && is_among(&file, body->files, VN_BODY_FILES);

@@ -218,8 +218,8 @@ static vn_status read_camera(reading *r, vn_load_result *result)
 static vn_status read_document(reading *r, vn_load_result *result, vn_error *err)
 {
     if (strcmp(r->path, VN_SOLAR_SYSTEM) != 0)
-        VN_TRY(vn_read_json(&r->scene->host.mem, r->path, r->options->encoding, JSON_DECODE_INT_AS_REAL, &r->root.json,
-                            err));
+        VN_TRY(vn_read_json(&r->scene->host.mem, r->path, r->options->encoding,
+                            JSON_DECODE_INT_AS_REAL, &r->root.json, err));
     else if (!(r->root.json = json_pack("{s:f,s:b}", "vernier", 1.0, "solar_system", 1)))
         return vn_fail_memory(err);
     double version = 0;

@@ -7,8 +7,8 @@
 #include <jansson.h>
 
 /* `flags` are jansson's. The caller releases the result. */
-vn_status vn_read_json(const vn_allocator *mem, const char *path, const char *encoding, size_t flags, json_t **out,
-                       vn_error *err);
+vn_status vn_read_json(const vn_allocator *mem, const char *path, const char *encoding,
+                       size_t flags, json_t **out, vn_error *err);
 vn_status vn_parse_json(const char *text, size_t size, size_t flags, json_t **out, vn_error *err);
 
 /* One JSON object of the file, and where it is. */

@@ -21,7 +21,7 @@ typedef struct {
     vn_time time;
     bool has_time, labels;
     char *frame;
-    VN_ARRAY(vn_key) flight; /* it borrows its names from the JSON */
+    VN_ARRAY(vn_key) flight;    /* it borrows its names from the JSON */
     vn_text_array flight_names; /* copies, which the sky takes with the keys */
 } vn_scene_reading;
 

@@ -28,8 +28,8 @@ vn_status vn_window_refill(vn_window *window, vn_error *err)
     return VN_OK;
 }
 
-vn_status vn_window_open(const vn_allocator *mem, const char *path, const char *encoding, vn_window *window,
-                         vn_error *err)
+vn_status vn_window_open(const vn_allocator *mem, const char *path, const char *encoding,
+                         vn_window *window, vn_error *err)
 {
     *window = (vn_window){mem};
     VN_TRY(vn_open_input(path, &window->stream, &window->file_size, err));
@@ -63,9 +63,7 @@ vn_status vn_window_line(vn_window *window, char **line, vn_error *err)
     char *stop = window->at + strcspn(window->at, "\r\n");
     size_t offset = window->bytes_read - (size_t)(window->end - stop);
     if (!*stop && stop < window->end)
-        return vn_fail(err, VN_BAD_FILE,
-                       VN_NOT_TEXT,
-                       offset);
+        return vn_fail(err, VN_BAD_FILE, VN_NOT_TEXT, offset);
     if (stop - window->at >= VN_WINDOW_AHEAD - 2)
         return vn_fail(err, VN_OUT_OF_RANGE, "the line before byte %zu is past the limit of 1 MiB",
                        offset);

@@ -11,12 +11,13 @@ typedef struct {
     FILE *stream; /* NULL once all is read */
     size_t file_size, bytes_read;
     char *bytes, *at, *end; /* a NUL is at `end` */
-    bool unended; /* the last line has been read, and had no ending */
+    bool unended;           /* the last line has been read, and had no ending */
 } vn_window;
 
-/* Steps over a byte-order mark. Text in another encoding is read whole, as UTF-8. Close it on failure too. */
-vn_status vn_window_open(const vn_allocator *mem, const char *path, const char *encoding, vn_window *window,
-                         vn_error *err);
+/* Steps over a byte-order mark. Text in another encoding is read whole, as UTF-8. Close it on
+ * failure too. */
+vn_status vn_window_open(const vn_allocator *mem, const char *path, const char *encoding,
+                         vn_window *window, vn_error *err);
 void vn_window_close(vn_window *window);
 vn_status vn_window_refill(vn_window *window, vn_error *err);
 

@@ -101,10 +101,12 @@ static void on_end(void *user, const char *name)
 static void on_skipped_entity(void *user, const char *name, int is_parameter)
 {
     parsing *p = user;
-    stop(p, vn_fail(p->err, VN_UNSUPPORTED, "the entity '%.80s' is outside the file, and is never read", name));
+    stop(p, vn_fail(p->err, VN_UNSUPPORTED,
+                    "the entity '%.80s' is outside the file, and is never read", name));
 }
 
-static int on_external_entity(XML_Parser parser, const char *context, const char *base, const char *system_id, const char *public_id)
+static int on_external_entity(XML_Parser parser, const char *context, const char *base,
+                              const char *system_id, const char *public_id)
 {
     on_skipped_entity(XML_GetUserData(parser), system_id, 0);
     return XML_STATUS_ERROR;
@@ -163,7 +165,11 @@ static vn_status feed(parsing *p, FILE *stream, size_t size, const vn_progress *
             if (!p->status)
                 p->status = vn_fail(p->err, VN_BAD_FILE, "bad XML: %s%s",
                                     cut_short ? "the file is cut short" : XML_ErrorString(code),
-                                    code == XML_ERROR_INVALID_TOKEN || code == XML_ERROR_INCORRECT_ENCODING || code == XML_ERROR_UNKNOWN_ENCODING ? "; " VN_ENCODING_HINT : "");
+                                    code == XML_ERROR_INVALID_TOKEN ||
+                                            code == XML_ERROR_INCORRECT_ENCODING ||
+                                            code == XML_ERROR_UNKNOWN_ENCODING
+                                        ? "; " VN_ENCODING_HINT
+                                        : "");
             vn_error_prefix(p->err, "line %lu", (unsigned long)XML_GetCurrentLineNumber(p->parser));
             return p->status;
         }
@@ -172,17 +178,20 @@ static vn_status feed(parsing *p, FILE *stream, size_t size, const vn_progress *
     return VN_OK;
 }
 
-vn_status vn_xml_read(const vn_allocator *mem, const char *path, const char *encoding, const char *root_name,
-                      vn_xml_visitor visit, void *context, const vn_progress *progress, vn_xml *xml,
-                      vn_error *err)
+vn_status vn_xml_read(const vn_allocator *mem, const char *path, const char *encoding,
+                      const char *root_name, vn_xml_visitor visit, void *context,
+                      const vn_progress *progress, vn_xml *xml, vn_error *err)
 {
     FILE *stream;
     size_t size;
     *xml = (vn_xml){0};
     VN_TRY(vn_open_input(path, &stream, &size, err));
-    char start[4] = {0}; /* an editor that adds a byte-order mark leaves the declaration as it was */
+    char start[4] = {
+        0}; /* an editor that adds a byte-order mark leaves the declaration as it was */
     if (pread(fileno(stream), start, 3, 0) == 3)
-        encoding = vn_is_utf16(start) ? "UTF-16" : strcmp(start, VN_UTF8_MARK) == 0 ? "UTF-8" : encoding;
+        encoding = vn_is_utf16(start)                 ? "UTF-16"
+                   : strcmp(start, VN_UTF8_MARK) == 0 ? "UTF-8"
+                                                      : encoding;
     parsing p = {.mem = mem,
                  .parser = XML_ParserCreate(encoding),
                  .xml = xml,

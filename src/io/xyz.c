@@ -67,7 +67,8 @@ static bool has_cell_of_numbers(const vn_row *r)
         double values[VN_MOST_COLUMNS];
         char cell[256];
         const char *at = cell;
-        snprintf(cell, sizeof cell, "%.*s", (int)vn_min(vn_cell_length(r->cells[i]), 255), r->cells[i].start);
+        snprintf(cell, sizeof cell, "%.*s", (int)vn_min(vn_cell_length(r->cells[i]), 255),
+                 r->cells[i].start);
         if (vn_scan_numbers(&at, values, VN_COUNT(values)) > 2 && !*at)
             return true;
     }
@@ -211,14 +212,16 @@ static bool is_total(const vn_row *r)
     char padded[16];
     if (!r->count || (*r->cells[0].start | 32) < 'a')
         return false;
-    snprintf(padded, sizeof padded, " %.*s ", (int)vn_min(vn_cell_length(r->cells[0]), 12), r->cells[0].start);
+    snprintf(padded, sizeof padded, " %.*s ", (int)vn_min(vn_cell_length(r->cells[0]), 12),
+             r->cells[0].start);
     return strcasestr(" total totals total: sum average mean ", padded) != NULL;
 }
 
 /* A decimal comma, or a space in a name, moves every cell that follows it. */
 static bool may_be_shifted(const table *t, const vn_row *r)
 {
-    return t->header_count && r->count > t->header_count && (t->separator == ',' || (t->separator == ' ' && t->column_of[NAME] >= 0)) &&
+    return t->header_count && r->count > t->header_count &&
+           (t->separator == ',' || (t->separator == ' ' && t->column_of[NAME] >= 0)) &&
            vn_cell_number(r->cells[t->header_count], &(double){0});
 }
 
@@ -305,7 +308,8 @@ static vn_status find_data(table *t, const char *given, char **first, size_t *li
             }
         }
         named |= header;
-        bool counts = *line == 1 && strcasecmp(vn_extension(t->model->path), "pts") == 0 && vn_parse_number(*first, &t->stated_count);
+        bool counts = *line == 1 && strcasecmp(vn_extension(t->model->path), "pts") == 0 &&
+                      vn_parse_number(*first, &t->stated_count);
         if (!header && !counts && !vn_is_blank_row(*first) && !is_comment(*first))
             vn_skip(&titles, *line);
     }
@@ -361,7 +365,8 @@ static size_t ending_of(const vn_row *r)
         return 0;
     vn_cell last = r->cells[r->count - 1];
     const char *mark = memchr(last.start, vn_decimal_mark(last), (size_t)(last.end - last.start));
-    return (size_t)(mark ? last.end - mark : last.end > last.start) * (VN_MOST_COLUMNS + 1) + r->count;
+    return (size_t)(mark ? last.end - mark : last.end > last.start) * (VN_MOST_COLUMNS + 1) +
+           r->count;
 }
 
 static vn_status read_table(table *t, const vn_load_options *options, vn_error *err)
@@ -379,7 +384,10 @@ static vn_status read_table(table *t, const vn_load_options *options, vn_error *
             VN_TRY(vn_warn_unended(model, err));
         ending = ending_of(&r);
         if (may_be_shifted(t, &r) && !is_comment(text))
-            return vn_fail(err, VN_BAD_FILE, "line %zu has more numbers than the header has names, as from a decimal comma or a space in a name: save it with semicolons, or give --columns", line);
+            return vn_fail(err, VN_BAD_FILE,
+                           "line %zu has more numbers than the header has names, as from a decimal "
+                           "comma or a space in a name: save it with semicolons, or give --columns",
+                           line);
         if (!vn_is_blank_row(text) && !is_comment(text) && !add_row(t, &r, element++, line, axes))
             return vn_fail_memory(err);
         if (t->sink && t->built.positions.count == VN_ROUND_POINTS)
@@ -399,7 +407,9 @@ static vn_status read_table(table *t, const vn_load_options *options, vn_error *
             "line %zu and all after it lack numbers in the columns of X, Y and Z: check --columns",
             t->bad_rows.first_place);
     if (element < t->stated_count)
-        return vn_fail(err, VN_BAD_FILE, "the file is cut short: line 1 counts %.0f points, but it has %u", t->stated_count, element);
+        return vn_fail(err, VN_BAD_FILE,
+                       "the file is cut short: line 1 counts %.0f points, but it has %u",
+                       t->stated_count, element);
     VN_TRY(vn_warn_skipped(model, t->totals, "rows of totals", "line", err));
     VN_TRY(vn_warn_stray_bytes(model, t->bad_names, err));
     VN_TRY(vn_warn_skipped(model, t->bad_rows, "rows without three readable coordinates", "line",

@@ -236,7 +236,8 @@ static vn_status build(const vn_host *host, builder *b, node_array *nodes, vn_bv
 }
 
 vn_status vn_bvh_build(const vn_host *host, size_t count, vn_box bounds,
-                       vn_box (*box_of)(const void *context, size_t item), const void *context, vn_aside *aside, vn_bvh *out, vn_error *err)
+                       vn_box (*box_of)(const void *context, size_t item), const void *context,
+                       vn_aside *aside, vn_bvh *out, vn_error *err)
 {
     *out = (vn_bvh){0};
     if (!count)

@@ -31,9 +31,11 @@ typedef struct {
 enum { VN_BVH_DEPTH = 64 };
 
 /* Worker threads call `box_of`. `bounds` holds every box. The tree does not depend on the number of
-   threads. Free it on failure too. `aside`, which may be NULL, is started after the last box is read, since the top of the tree keeps only one core busy. */
+   threads. Free it on failure too. `aside`, which may be NULL, is started after the last box is
+   read, since the top of the tree keeps only one core busy. */
 vn_status vn_bvh_build(const vn_host *host, size_t count, vn_box bounds,
-                       vn_box (*box_of)(const void *context, size_t item), const void *context, vn_aside *aside, vn_bvh *out, vn_error *err);
+                       vn_box (*box_of)(const void *context, size_t item), const void *context,
+                       vn_aside *aside, vn_bvh *out, vn_error *err);
 void vn_bvh_free(const vn_allocator *mem, vn_bvh *bvh);
 
 #endif

@@ -20,7 +20,8 @@ void vn_deviation_destroy(vn_deviation *deviation)
 static vn_status prepare(vn_deviation *d, vn_error *err)
 {
     const vn_allocator *mem = &d->scene->host.mem;
-    VN_TRY(vn_surface_build(d->scene, NULL, 0, NULL, d->options.mode == VN_DEVIATION_NEAREST, &d->surface, err));
+    VN_TRY(vn_surface_build(d->scene, NULL, 0, NULL, d->options.mode == VN_DEVIATION_NEAREST,
+                            &d->surface, err));
     if (!d->surface.faces.count)
         return vn_fail(err, VN_BAD_ARGUMENT, "the reference has no visible triangles");
     return vn_tally_init(mem, &d->tally, d->surface.objects.count, d->options.tolerance) &&

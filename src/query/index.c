@@ -90,12 +90,14 @@ static vn_status build_shape_index(const vn_model_data *model, uint32_t number,
 {
     const vn_shape *shape = &model->shapes.items[number];
     if (shape->primitive != VN_POINTS)
-        return vn_bvh_build(&model->host, shape->count, shape->bounds, primitive_box, shape, NULL, &index->tree, err);
+        return vn_bvh_build(&model->host, shape->count, shape->bounds, primitive_box, shape, NULL,
+                            &index->tree, err);
     chunking c = {model, {.transform = vn_unmoved(), .shape = number}, index};
     VN_TRY(vn_cloud_order_build(model, &c.part, &index->order, err));
     if (!vn_new(&model->host.mem, index->chunks, index->order.ends.count))
         return vn_fail_memory(err);
-    return vn_bvh_build(&model->host, index->order.ends.count, shape->bounds, chunk_box, &c, NULL, &index->tree, err);
+    return vn_bvh_build(&model->host, index->order.ends.count, shape->bounds, chunk_box, &c, NULL,
+                        &index->tree, err);
 }
 
 vn_status vn_shape_index_of(const vn_model_data *model, vn_index *index, uint32_t shape,

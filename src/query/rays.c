@@ -10,8 +10,8 @@ typedef struct {
     const vn_deviation *deviation;
     vn_vec3 origin;
     const double *rays;
-    const uint32_t *order;
-    size_t count;
+    size_t first, count;   /* of the round */
+    const uint32_t *order; /* within it; NULL: as they came */
     double *distances;
     vn_object *objects;
 } casting;
@@ -42,11 +42,17 @@ VN_WIDE static vn_status cast_task(void *context, size_t task, unsigned worker, 
     const casting *c = context;
     const vn_surface *surface = &c->deviation->surface;
     for (size_t next = task * TASK_RAYS; next < vn_block_end(task, TASK_RAYS, c->count); next++) {
-        size_t i = c->order[next], later = c->order[next + AHEAD < c->count ? next + AHEAD : next];
-        __builtin_prefetch(c->rays + 6 * later);
-        __builtin_prefetch(c->rays + 6 * later + 5);
-        vn_nearest found = cast(surface, vn_add(c->origin, vn_load(c->rays + 6 * i)),
-                                vn_load(c->rays + 6 * i + 3), c->deviation->options.max_distance);
+        size_t i = c->first + (c->order ? c->order[next] : next);
+        if (c->order && next + AHEAD < c->count)
+            __builtin_prefetch(c->rays + 6 * (c->first + c->order[next + AHEAD]) + 3);
+        vn_vec3 from = vn_add(c->origin, vn_load(c->rays + 6 * i)),
+                direction = vn_load(c->rays + 6 * i + 3);
+        if (!vn_within(from, VN_WORLD_LIMIT) || !(fabs(vn_dot(direction, direction) - 1) < 1e-6))
+            return vn_fail(
+                err, VN_OUT_OF_RANGE,
+                "ray %zu starts over 1e9 m from the reference, or its direction's length is not 1",
+                i);
+        vn_nearest found = cast(surface, from, direction, c->deviation->options.max_distance);
         c->distances[i] = found.face == VN_NONE ? NAN : found.distance;
         if (c->objects)
             c->objects[i] =
@@ -58,15 +64,26 @@ VN_WIDE static vn_status cast_task(void *context, size_t task, unsigned worker, 
 }
 
 /* Where a ray is likely to end: where it crosses the middle of the bounds' thinnest side. */
-static vn_vec3 aim_of(vn_box bounds, vn_vec3 from, vn_vec3 direction)
+static vn_vec3 aim_of(const casting *c, size_t index)
 {
-    vn_vec3 size = vn_box_size(bounds);
+    const double *ray = c->rays + 6 * (c->first + index);
+    vn_box bounds = c->deviation->surface.bounds;
+    vn_vec3 size = vn_box_size(bounds), from = vn_add(c->origin, vn_load(ray));
     int axis = size.z <= size.x && size.z <= size.y ? 2 : size.y <= size.x;
-    double along = direction.at[axis];
-    return fabs(along) < 1e-9
-               ? from
-               : vn_along(from, direction,
-                          vn_max((vn_box_centre(bounds).at[axis] - from.at[axis]) / along, 0));
+    vn_vec3 aim =
+        vn_along(from, vn_load(ray + 3),
+                 vn_max((vn_box_centre(bounds).at[axis] - from.at[axis]) / ray[3 + axis], 0));
+    return vn_finite(aim) ? aim : bounds.min;
+}
+
+/* Whether most rays aim far from the one before, and so would find nothing of it in the cache. */
+static bool are_scattered(const casting *c)
+{
+    double far = vn_largest(vn_box_size(c->deviation->surface.bounds)) / 50;
+    long votes = 0;
+    for (size_t i = 1; i < c->count; i += 257)
+        votes += vn_distance(aim_of(c, i - 1), aim_of(c, i)) > far ? 1 : -1;
+    return votes > 0;
 }
 
 vn_status vn_deviation_cast_rays(vn_deviation *deviation, const vn_pos *origin, const double *rays,
@@ -74,27 +91,15 @@ vn_status vn_deviation_cast_rays(vn_deviation *deviation, const vn_pos *origin, 
 {
     VN_REQUIRE(deviation && deviation->order && ((rays && distances) || !count), err);
     const vn_surface *surface = &deviation->surface;
-    vn_vec3 shift = vn_delta(origin ? origin : &(vn_pos){0}, &surface->origin);
-    for (size_t first = 0; first < count; first += VN_QUERY_ROUND) {
-        casting c = {deviation,
-                     shift,
-                     rays + 6 * first,
-                     deviation->order,
-                     vn_block_end(first / VN_QUERY_ROUND, VN_QUERY_ROUND, count) - first,
-                     distances + first,
-                     objects ? objects + first : NULL};
-        for (size_t i = 0; i < c.count; i++) {
-            vn_vec3 from = vn_add(shift, vn_load(c.rays + 6 * i)),
-                    direction = vn_load(c.rays + 6 * i + 3);
-            if (!vn_within(from, VN_WORLD_LIMIT) ||
-                !(fabs(vn_dot(direction, direction) - 1) < 1e-6))
-                return vn_fail(err, VN_OUT_OF_RANGE,
-                               "ray %zu starts over 1e9 m from the reference, or its direction's "
-                               "length is not 1",
-                               first + i);
-            deviation->positions[i] = aim_of(surface->bounds, from, direction);
-        }
-        vn_order_by_cell(deviation->positions, c.count, surface->bounds, deviation->order);
+    casting c = {deviation, vn_delta(origin ? origin : &(vn_pos){0}, &surface->origin), rays,
+                 .distances = distances, .objects = objects};
+    for (; c.first < count; c.first += c.count) {
+        c.count = vn_block_end(c.first / VN_QUERY_ROUND, VN_QUERY_ROUND, count) - c.first;
+        c.order = are_scattered(&c) ? deviation->order : NULL;
+        for (size_t i = 0; c.order && i < c.count; i++)
+            deviation->positions[i] = aim_of(&c, i);
+        if (c.order)
+            vn_order_by_cell(deviation->positions, c.count, surface->bounds, deviation->order);
         VN_TRY(vn_parallel(&surface->host, vn_divide_up(c.count, TASK_RAYS), cast_task, &c, NULL,
                            err));
     }

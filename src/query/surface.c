@@ -148,7 +148,8 @@ vn_status vn_surface_build(const vn_scene *scene, const vn_object *objects, size
     vn_map_free(mem, &w.objects);
     VN_TRY(status);
     vn_aside orienting = {vn_surface_orient, out};
-    status = vn_bvh_build(&out->host, out->faces.count, out->bounds, face_box, out, oriented ? &orienting : NULL, &out->tree, err);
+    status = vn_bvh_build(&out->host, out->faces.count, out->bounds, face_box, out,
+                          oriented ? &orienting : NULL, &out->tree, err);
     return vn_aside_wait(&orienting, status, err);
 }
 

@@ -39,10 +39,19 @@ void vn_model_free(vn_model_data *model)
         vn_free(&mem, model->images.items[i].pixels);
     vn_free_texts(&mem, model->warnings.items, model->warnings.count);
     vn_free_texts(&mem, model->resources.items, model->resources.count);
-    const void *blocks[] = {model->name,          model->path,           model->crs,
-                            model->objects.items, model->shapes.items,   model->parts.items,
-                            model->images.items,  model->measured,       model->recipe.columns,
-                            model->recipe.crs, model->recipe.encoding,    model->recipe.overlay, model};
+    const void *blocks[] = {model->name,
+                            model->path,
+                            model->crs,
+                            model->objects.items,
+                            model->shapes.items,
+                            model->parts.items,
+                            model->images.items,
+                            model->measured,
+                            model->recipe.columns,
+                            model->recipe.crs,
+                            model->recipe.encoding,
+                            model->recipe.overlay,
+                            model};
     for (size_t i = 0; i < VN_COUNT(blocks); i++)
         vn_free(&mem, blocks[i]);
 }

@@ -98,8 +98,8 @@ typedef struct vn_model_data {
     VN_ARRAY(vn_part) parts;
     VN_ARRAY(vn_image_data) images;
     vn_text_array resources; /* the paths of other files that it was read from */
-    vn_text_array warnings; /* until a scene takes them */
-    vn_box bounds;          /* in model coordinates; loose around turned parts */
+    vn_text_array warnings;  /* until a scene takes them */
+    vn_box bounds;           /* in model coordinates; loose around turned parts */
     vn_legend legend;
     vn_pos *measured; /* the points of a measurement's overlay */
     size_t measured_count;

@@ -15,7 +15,8 @@ vn_status vn_scene_create(const vn_scene_options *options, vn_scene **out, vn_er
     if (!vn_new(&given.allocator, scene, 1))
         return vn_fail_memory(err);
     scene->host = (vn_host){
-        given.allocator, vn_worker_count((unsigned)vn_min((double)given.threads, VN_MAX_WORKERS)), given.strict};
+        given.allocator, vn_worker_count((unsigned)vn_min((double)given.threads, VN_MAX_WORKERS)),
+        given.strict};
     scene->log = given.log;
     scene->log_user = given.log_user;
     vn_status status = vn_camera_create(&given.allocator, &scene->camera, err);

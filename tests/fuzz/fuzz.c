@@ -24,8 +24,11 @@ static const kind kinds[] = {
     {"xyz", "input.pts"},
     {"scene", "input.json"},
     {"partial", "input.partial"},
-    {"mtl", "input.mtl", "mtl.obj", "mtllib input.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3\n"},
-    {"horizons", "input.txt", "horizons.json", "{\"vernier\": 1, \"bodies\": [{\"name\": \"Sun\", \"radii\": 1}, {\"name\": \"a\", \"radii\": 1, \"parent\": \"Sun\", \"trajectory\": \"input.txt\"}]}"},
+    {"mtl", "input.mtl", "mtl.obj",
+     "mtllib input.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3\n"},
+    {"horizons", "input.txt", "horizons.json",
+     "{\"vernier\": 1, \"bodies\": [{\"name\": \"Sun\", \"radii\": 1}, {\"name\": \"a\", "
+     "\"radii\": 1, \"parent\": \"Sun\", \"trajectory\": \"input.txt\"}]}"},
     {"stars", "input.csv", "stars.json", "{\"vernier\": 1, \"stars\": \"input.csv\"}"},
 };
 
@@ -36,7 +39,8 @@ static void *resize_within_cap(void *held, void *block, size_t size)
     void *resized = NULL;
     if (!size)
         free(block);
-    else if (size > MOST_BYTES || *(atomic_size_t *)held + size > MOST_BYTES || !(resized = realloc(block, size)))
+    else if (size > MOST_BYTES || *(atomic_size_t *)held + size > MOST_BYTES ||
+             !(resized = realloc(block, size)))
         return NULL;
     *(atomic_size_t *)held += (resized ? malloc_usable_size(resized) : 0) - before;
     return resized;
@@ -60,7 +64,8 @@ static void use(vn_scene *scene)
     vn_camera_set_viewport(vn_scene_camera(scene), 16, 16);
     vn_scene_fit(scene, NULL, NULL);
     vn_scene_refine(scene, NULL, NULL);
-    vn_scene_pick(scene, 8, 8, &VN_INIT(vn_pick_options, .snap_radius = 4), &(vn_hit){sizeof(vn_hit)}, NULL);
+    vn_scene_pick(scene, 8, 8, &VN_INIT(vn_pick_options, .snap_radius = 4),
+                  &(vn_hit){sizeof(vn_hit)}, NULL);
     vn_model model = vn_scene_model(scene, 0);
     vn_model_get_extents(scene, model, &(vn_model_extents){sizeof(vn_model_extents)}, NULL);
     vn_model_visit_batches(scene, model, accept_batch, NULL, NULL);
@@ -75,7 +80,8 @@ static vn_status merge(vn_scene *scene, const char *path, vn_error *err)
     vn_status status = vn_deviation_merge(scene, path, &job, err);
     vn_deviation_merge(scene, path, &job, NULL);
     for (size_t i = 0; i <= vn_deviation_object_count(job); i++)
-        vn_deviation_get_statistics(job, i, &(vn_deviation_statistics){sizeof(vn_deviation_statistics)}, NULL);
+        vn_deviation_get_statistics(
+            job, i, &(vn_deviation_statistics){sizeof(vn_deviation_statistics)}, NULL);
     vn_deviation_destroy(job);
     return status;
 }
@@ -94,10 +100,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     atomic_size_t held = 0;
     vn_scene *scene;
     vn_error err;
-    if (vn_scene_create(&VN_INIT(vn_scene_options, .allocator = {resize_within_cap, &held}, .threads = 1), &scene, NULL))
+    if (vn_scene_create(
+            &VN_INIT(vn_scene_options, .allocator = {resize_within_cap, &held}, .threads = 1),
+            &scene, NULL))
         abort();
     const char *path = k->opened ? k->opened : k->input;
-    vn_status status = strcmp(name, "partial") == 0 ? merge(scene, path, &err) : vn_scene_load(scene, path, &VN_INIT(vn_load_options, .memory = size % 2), NULL, &err);
+    vn_status status =
+        strcmp(name, "partial") == 0
+            ? merge(scene, path, &err)
+            : vn_scene_load(scene, path, &VN_INIT(vn_load_options, .memory = size % 2), NULL, &err);
     if (status && (!strstr(err.message, path) || vn_scene_model_count(scene)))
         abort();
     if (!status)

@@ -28,15 +28,19 @@ static holdings held_now(void)
     ok(vn_device_get_info(device, &info, err));
     ok(vn_device_get_handles(device, &handles, err));
     wgpuGenerateReport(handles.instance, &report);
-    return (holdings){info.bytes_held, report.hub.buffers.numKeptFromUser + report.hub.textures.numKeptFromUser + report.hub.textureViews.numKeptFromUser +
-                                           report.hub.bindGroups.numKeptFromUser + report.hub.samplers.numKeptFromUser + report.hub.commandBuffers.numKeptFromUser};
+    return (holdings){
+        info.bytes_held,
+        report.hub.buffers.numKeptFromUser + report.hub.textures.numKeptFromUser +
+            report.hub.textureViews.numKeptFromUser + report.hub.bindGroups.numKeptFromUser +
+            report.hub.samplers.numKeptFromUser + report.hub.commandBuffers.numKeptFromUser};
 }
 
 /* The heap is the whole process's, the driver's included. A leak of 32 bytes a frame would show. */
 TEST(ten_thousand_frames_of_loading_moving_and_unloading_leave_nothing)
 {
     enum { FRAMES = 10000, CYCLE = 20, SETTLED = 1000 };
-    static const char *const files[] = {"tests/fuzz/seeds/landxml.xml", "tests/fuzz/seeds/xyz.csv", "tests/fuzz/seeds/gltf.gltf"};
+    static const char *const files[] = {"tests/fuzz/seeds/landxml.xml", "tests/fuzz/seeds/xyz.csv",
+                                        "tests/fuzz/seeds/gltf.gltf"};
     holdings settled = {0};
     size_t heap = 0;
     vn_camera_set_viewport(vn_scene_camera(scene), 16, 16);
@@ -59,7 +63,8 @@ TEST(ten_thousand_frames_of_loading_moving_and_unloading_leave_nothing)
     assert_int_equal(held_now().gpu_bytes, settled.gpu_bytes);
     assert_int_equal(held_now().objects, settled.objects);
     size_t now = mallinfo2().uordblks + mallinfo2().hblkhd;
-    check(now <= heap + (size_t)32 * (FRAMES - SETTLED), "the heap grew from %zu to %zu bytes", heap, now);
+    check(now <= heap + (size_t)32 * (FRAMES - SETTLED), "the heap grew from %zu to %zu bytes",
+          heap, now);
 }
 
 TEST(after_a_lost_device_calls_fail_and_a_new_one_draws_the_same)
@@ -85,7 +90,9 @@ TEST(after_a_lost_device_calls_fail_and_a_new_one_draws_the_same)
             if (call % 4 == 0)
                 refused(vn_renderer_draw(stranded, NULL, err), VN_GPU_ERROR, "");
             else if (call % 4 == 1)
-                assert_int_not_equal(vn_renderer_read(stranded, (uint8_t *)after.colors, sizeof after.colors, NULL), VN_OK);
+                assert_int_not_equal(
+                    vn_renderer_read(stranded, (uint8_t *)after.colors, sizeof after.colors, NULL),
+                    VN_OK);
             else if (call % 4 == 2)
                 vn_pick_poll(pick, true, NULL); /* its result may have come in time */
             else
@@ -105,6 +112,8 @@ TEST(after_a_lost_device_calls_fail_and_a_new_one_draws_the_same)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {ON_GPU(ten_thousand_frames_of_loading_moving_and_unloading_leave_nothing), ON_GPU(after_a_lost_device_calls_fail_and_a_new_one_draws_the_same)};
+    const struct CMUnitTest tests[] = {
+        ON_GPU(ten_thousand_frames_of_loading_moving_and_unloading_leave_nothing),
+        ON_GPU(after_a_lost_device_calls_fail_and_a_new_one_draws_the_same)};
     return cmocka_run_group_tests(tests, begin_gpu, end_gpu);
 }

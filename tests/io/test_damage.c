@@ -6,13 +6,19 @@
 
 /* The first ones are the project's own, and the rest are public data. */
 #define OWN "tests/fuzz/seeds/"
-static const char *const samples[] = {OWN "landxml.xml", OWN "obj.obj", OWN "ply.ply", OWN "xyz.csv", OWN "gltf.gltf", OWN "scene.json",
-"landxml/civil3d_hidden_faces.xml",
+static const char *const samples[] = {OWN "landxml.xml",
+                                      OWN "obj.obj",
+                                      OWN "ply.ply",
+                                      OWN "xyz.csv",
+                                      OWN "gltf.gltf",
+                                      OWN "scene.json",
+                                      "landxml/civil3d_hidden_faces.xml",
                                       "landxml/m3_lighting_points.xml",
                                       "landxml/aplitop_spirals.xml",
                                       "landxml/novapoint_pipes.xml",
                                       "las/v11_format0.las",
-                                      "las/autzen_bmx_2010.las", "las/autzen_small.copc.laz",
+                                      "las/autzen_bmx_2010.las",
+                                      "las/autzen_small.copc.laz",
                                       "gltf/ecef_instanced.glb",
                                       "gltf/MeshPrimitiveModes.gltf",
                                       "gltf/SimpleSparseAccessor.gltf",
@@ -52,7 +58,10 @@ TEST(each_failed_allocation_is_a_status)
                 vn_scene_create(&VN_INIT(vn_scene_options, .allocator = {fail_at_zero, &countdown}),
                                 &fragile, NULL);
             if (!status)
-                status = vn_scene_load(fragile, file.text, &VN_INIT(vn_load_options, .memory = strstr(file.text, "copc") != NULL), NULL, NULL);
+                status = vn_scene_load(
+                    fragile, file.text,
+                    &VN_INIT(vn_load_options, .memory = strstr(file.text, "copc") != NULL), NULL,
+                    NULL);
             assert_true(!fragile || !vn_scene_model_count(fragile) == !!status);
             if (!status)
                 status = vn_model_visit_batches(fragile, vn_scene_model(fragile, 0), accept_batch,
@@ -100,13 +109,17 @@ TEST(a_changed_bit_of_laz_never_scatters_points_in_silence)
     uint64_t seed = 72;
     size_t size;
     for (int32_t i = 0; i < POINTS; i++)
-        points[i] = (las_point){{i % 400 * 250 + (int32_t)uniform(&seed, 0, 99), i / 400 * 250, (int32_t)uniform(&seed, 0, 999)}};
+        points[i] = (las_point){{i % 400 * 250 + (int32_t)uniform(&seed, 0, 99), i / 400 * 250,
+                                 (int32_t)uniform(&seed, 0, 999)}};
     char *bytes = read_bytes(write_las("whole.laz", (las_spec){0}, points, POINTS).text, &size);
     for (int trial = 0; trial < 24; trial++) {
         size_t at = (size_t)uniform(&seed, 1000, (double)size - 1000);
         bytes[at] ^= 4;
         clear_scene();
-        check(vn_scene_load(scene, write_bytes("changed.laz", bytes, size).text, NULL, NULL, NULL) || has_warning("outside the bounds"), "byte %zu went unnoticed", at);
+        check(
+            vn_scene_load(scene, write_bytes("changed.laz", bytes, size).text, NULL, NULL, NULL) ||
+                has_warning("outside the bounds"),
+            "byte %zu went unnoticed", at);
         bytes[at] ^= 4;
     }
     free(bytes);
@@ -114,7 +127,8 @@ TEST(a_changed_bit_of_laz_never_scatters_points_in_silence)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {CASE(each_failed_allocation_is_a_status),
-                                       IN_SCENE(a_damaged_file_loads_or_is_named), IN_SCENE(a_changed_bit_of_laz_never_scatters_points_in_silence)};
+    const struct CMUnitTest tests[] = {
+        CASE(each_failed_allocation_is_a_status), IN_SCENE(a_damaged_file_loads_or_is_named),
+        IN_SCENE(a_changed_bit_of_laz_never_scatters_points_in_silence)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

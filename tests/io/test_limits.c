@@ -15,14 +15,19 @@ static void assert_refused(path file, const char *fragment)
 {
     vn_scene *sparing;
     vn_error cause = {0};
-    ok(vn_scene_create(&VN_INIT(vn_scene_options, .allocator = {resize_sparingly}, .threads = 1, .strict = 1), &sparing, err));
-    vn_status status = vn_scene_load(sparing, file.text, &VN_INIT(vn_load_options, .unit = 1), NULL, &cause);
-    check(status && strstr(cause.message, file.text) && strstr(cause.message, fragment), "%s: '%s'", fragment, cause.message);
+    ok(vn_scene_create(
+        &VN_INIT(vn_scene_options, .allocator = {resize_sparingly}, .threads = 1, .strict = 1),
+        &sparing, err));
+    vn_status status =
+        vn_scene_load(sparing, file.text, &VN_INIT(vn_load_options, .unit = 1), NULL, &cause);
+    check(status && strstr(cause.message, file.text) && strstr(cause.message, fragment), "%s: '%s'",
+          fragment, cause.message);
     vn_scene_destroy(sparing);
 }
 
 /* In `item`, @ is its number, + the next one, and an apostrophe a quotation mark. */
-static path write_repeated(const char *name, const char *start, const char *item, int count, const char *end)
+static path write_repeated(const char *name, const char *start, const char *item, int count,
+                           const char *end)
 {
     path file = scratch(name);
     FILE *stream = fopen(file.text, "w");
@@ -30,7 +35,8 @@ static path write_repeated(const char *name, const char *start, const char *item
     fputs(start, stream);
     for (int i = 0; i < count; i++)
         for (const char *at = item; *at; at++)
-            *at == '@' || *at == '+' ? fprintf(stream, "%d", i + (*at == '+')) : fputc(*at == '\'' ? '"' : *at, stream);
+            *at == '@' || *at == '+' ? fprintf(stream, "%d", i + (*at == '+'))
+                                     : fputc(*at == '\'' ? '"' : *at, stream);
     fputs(end, stream);
     fclose(stream);
     return file;
@@ -41,29 +47,48 @@ static path write_repeated(const char *name, const char *start, const char *item
 
 TEST(deep_nesting_and_cycles)
 {
-    assert_refused(write_repeated("a.xml", "<LandXML>", "<a>", 100000, ""), "nested past the limit");
+    assert_refused(write_repeated("a.xml", "<LandXML>", "<a>", 100000, ""),
+                   "nested past the limit");
     assert_refused(write_repeated("a.json", "{\"a\": ", "[", 100000, ""), "depth");
     assert_refused(write_repeated("a.gltf", "{\"a\": ", "[", 100000, ""), "depth");
-    assert_refused(write_repeated("a.gltf", GLTF "\"nodes\": [", "{'children': [+]},", 600, "{}]}"), "nested past the limit");
-    assert_refused(write_text("a.gltf", GLTF "\"nodes\": [{\"children\": [1]}, {\"children\": [0]}]}"), "own ancestor");
-    assert_refused(write_text("a.json", "{\"vernier\": 1, \"models\": [{\"path\": \"a.json\"}]}"), "not read");
+    assert_refused(write_repeated("a.gltf", GLTF "\"nodes\": [", "{'children': [+]},", 600, "{}]}"),
+                   "nested past the limit");
+    assert_refused(
+        write_text("a.gltf", GLTF "\"nodes\": [{\"children\": [1]}, {\"children\": [0]}]}"),
+        "own ancestor");
+    assert_refused(write_text("a.json", "{\"vernier\": 1, \"models\": [{\"path\": \"a.json\"}]}"),
+                   "not read");
 }
 
 TEST(expansion)
 {
-    assert_refused(write_repeated("a.xml", "<!DOCTYPE LandXML [<!ENTITY e0 'ha'>", "<!ENTITY e+ '&e@;&e@;&e@;&e@;'>", 20, "]><LandXML>&e20;</LandXML>"), "amplification");
-    assert_refused(write_repeated("a.gltf", GLTF ZEROS "\"meshes\": [{\"primitives\": [{}]}], \"nodes\": [",
-                                  "{'children': [+], 'mesh': 0, 'extensions': {'EXT_mesh_gpu_instancing': {'attributes': {'SCALE': 0}}}},", 17, "{}]}"), "17000000 instances");
-    assert_refused(write_repeated("a.gltf", GLTF ZEROS "\"nodes\": [{\"mesh\": 0}], \"meshes\": [{\"primitives\": [", "{'attributes': {'POSITION': 0}},", 1000, "{}]}]}"), "corners");
+    assert_refused(write_repeated("a.xml", "<!DOCTYPE LandXML [<!ENTITY e0 'ha'>",
+                                  "<!ENTITY e+ '&e@;&e@;&e@;&e@;'>", 20,
+                                  "]><LandXML>&e20;</LandXML>"),
+                   "amplification");
+    assert_refused(write_repeated("a.gltf",
+                                  GLTF ZEROS "\"meshes\": [{\"primitives\": [{}]}], \"nodes\": [",
+                                  "{'children': [+], 'mesh': 0, 'extensions': "
+                                  "{'EXT_mesh_gpu_instancing': {'attributes': {'SCALE': 0}}}},",
+                                  17, "{}]}"),
+                   "17000000 instances");
+    assert_refused(write_repeated("a.gltf",
+                                  GLTF ZEROS
+                                  "\"nodes\": [{\"mesh\": 0}], \"meshes\": [{\"primitives\": [",
+                                  "{'attributes': {'POSITION': 0}},", 1000, "{}]}]}"),
+                   "corners");
 }
 
 TEST(counts_that_the_file_cannot_hold)
 {
-    assert_refused(write_text("a.ply", "ply\nformat binary_little_endian 1.0\nelement vertex 4000000000\nproperty float x\nend_header\n"), "can hold");
+    assert_refused(write_text("a.ply", "ply\nformat binary_little_endian 1.0\nelement vertex "
+                                       "4000000000\nproperty float x\nend_header\n"),
+                   "can hold");
     static const char *const names[] = {"a.las", "a.laz"};
     for (size_t i = 0; i < COUNT(names); i++) {
         size_t size;
-        char *bytes = read_bytes(write_las(names[i], (las_spec){0}, (las_point[2]){0}, 2).text, &size);
+        char *bytes =
+            read_bytes(write_las(names[i], (las_spec){0}, (las_point[2]){0}, 2).text, &size);
         memcpy(bytes + 107, &(uint32_t){4000000000}, 4);
         assert_refused(write_bytes(names[i], bytes, size), "4000000000 points");
         free(bytes);
@@ -79,12 +104,16 @@ TEST(large_images_and_faces)
     assert_refused(scratch("a.png"), "16384 pixels");
     path corners = write_repeated("corners", "\nf 1", " +", 1200, "\n");
     char *face = read_bytes(corners.text, NULL);
-    assert_refused(write_repeated("a.obj", "v 0 9 0\nv -9 -9 0\n", "v + 0 0\nv @ -9 0\n", 600, face), "1,024 corners");
+    assert_refused(
+        write_repeated("a.obj", "v 0 9 0\nv -9 -9 0\n", "v + 0 0\nv @ -9 0\n", 600, face),
+        "1,024 corners");
     free(face);
 }
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {CASE(deep_nesting_and_cycles), CASE(expansion), CASE(counts_that_the_file_cannot_hold), CASE(large_images_and_faces)};
+    const struct CMUnitTest tests[] = {CASE(deep_nesting_and_cycles), CASE(expansion),
+                                       CASE(counts_that_the_file_cannot_hold),
+                                       CASE(large_images_and_faces)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
