@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_BYTES = 256 << 20 };
+enum { MOST_BYTES = 32 << 20 };
 
 typedef struct {
     const char *name, *input;
