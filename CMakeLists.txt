@@ -126,12 +126,6 @@ if(VERNIER_VIEWER)
     install(TARGETS vernier-view)
 endif()
 
-if(VERNIER_SANITIZE MATCHES fuzzer)
-    add_executable(fuzz tests/fuzz/fuzz.c)
-    target_link_libraries(fuzz PRIVATE vernier::io)
-    target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
-endif()
-
 if(VERNIER_TESTS)
     add_executable(demo-site tools/demo_site.c)
     target_link_libraries(demo-site PRIVATE dependency::laszip m)

@@ -73,7 +73,7 @@ build-threads/build.ninja: | .deps/env/ready
 build-fuzz/build.ninja: | .deps/env/ready .deps/fuzz/ready
 	CC="$(CURDIR)/.deps/fuzz/bin/clang --target=$$(cc -dumpmachine) --gcc-toolchain=/usr" \
 	$(CONFIGURE) -B build-fuzz -DCMAKE_BUILD_TYPE=None -DVERNIER_WERROR=OFF -DVERNIER_VIEWER=OFF \
-		-DVERNIER_TESTS=OFF -DVERNIER_SANITIZE=$(MEMORY_CHECKS),fuzzer-no-link
+		-DVERNIER_SANITIZE=$(MEMORY_CHECKS),fuzzer-no-link
 
 .deps/env/ready: environment.yml
 .deps/lint/ready: .ci/environment.yml

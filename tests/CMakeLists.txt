@@ -38,6 +38,14 @@ target_link_libraries(gpu_host PRIVATE dependency::wgpu)
 target_link_libraries(gpu_endurance PRIVATE dependency::wgpu)
 target_link_libraries(io_variations PRIVATE ${iconv_LIBRARY})
 
+if(VERNIER_SANITIZE MATCHES fuzzer)
+    add_executable(fuzz fuzz/fuzz.c)
+    target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+else()
+    add_library(fuzz OBJECT fuzz/fuzz.c) # so that it is still compiled and linted
+endif()
+target_link_libraries(fuzz PRIVATE vernier::io)
+
 vernier_test(api "${CMAKE_CURRENT_SOURCE_DIR}/api.sh")
 vernier_test(layers "${CMAKE_CURRENT_SOURCE_DIR}/layers.sh")
 vernier_test(create_env "${CMAKE_CURRENT_SOURCE_DIR}/create_env.sh")

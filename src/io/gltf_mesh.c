@@ -80,7 +80,7 @@ static vn_status assemble(const vn_gltf *file, size_t mesh, int mode, const vn_g
         copy_vertex(read, i, shape, i);
     vn_skipped bad = {0};
     for (size_t i = 0; i < shape->count; i++) {
-        uint32_t own[3];
+        uint32_t own[3] = {0};
         bool usable = true;
         for (size_t corner = 0; corner < corners; corner++)
             usable &=

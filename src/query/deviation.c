@@ -80,7 +80,7 @@ static vn_status measure_task(void *context, size_t task, unsigned worker, vn_er
     for (size_t next = task * TASK_POINTS, end = vn_block_end(task, TASK_POINTS, job->count);
          next < end;) {
         vn_vec3 points[GROUP_POINTS];
-        vn_nearest found[GROUP_POINTS];
+        vn_nearest found[GROUP_POINTS] = {0};
         uint32_t places[GROUP_POINTS];
         size_t count = 0;
         for (; next < end && count < GROUP_POINTS; next++) {

@@ -107,7 +107,7 @@ TEST(after_a_lost_device_calls_fail_and_a_new_one_draws_the_same)
     vn_renderer_destroy(renderer);
     ok(vn_renderer_create(device, scene, &renderer, err));
     take(&after, (vn_draw_options){0});
-    assert_true(memcmp(&before, &after, sizeof before) == 0);
+    assert_memory_equal(&before, &after, sizeof before);
 }
 
 int main(void)
