@@ -338,7 +338,8 @@ static vn_status read_ply(ply *p, const vn_load_options *options, vn_error *err)
     VN_TRY(vn_window_open(p->mem, p->model->path, NULL, &p->window, err));
     VN_TRY(read_header(p, err));
     for (size_t i = 0; i < p->elements.count; i++)
-        VN_TRY(read_element(p, &p->elements.items[i], &options->progress, err));
+        if (p->elements.items[i].property_count) /* or it has no bytes, however many it counts */
+            VN_TRY(read_element(p, &p->elements.items[i], &options->progress, err));
     VN_TRY(check_end(p, err));
     VN_TRY(vn_warn_skipped(p->model, p->huge_faces, VN_HUGE_FACES, "element", err));
     bool cloud = !p->built.indices.count && !p->lines.indices.count;
