@@ -38,7 +38,7 @@ requirements:
   run:
     - wgpu-native 27.0.4.*
     - imgui 1.92.8.*
-    - jansson
+    - laszip
     - meshoptimizer
     - mesa-lavapipe
     - libvulkan-loader
