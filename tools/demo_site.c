@@ -211,7 +211,7 @@ static bool write_scan(const char *path)
 }
 
 /* An M20 survey bolt with its washer, in a concrete pillar on the verge. Both are turned from
- * rings. */
+   rings. */
 static bool write_bolt(const char *path, const char *materials_path)
 {
     enum { SIDES = 48, PILLAR_RINGS = 4 };

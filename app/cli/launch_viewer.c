@@ -1,5 +1,5 @@
-/* The viewer is a program of its own, so that every other command starts without window libraries.
- */
+/* The viewer is a program of its own, so that every other command starts without window
+   libraries. */
 #include "installation.h"
 #include "job.h"
 

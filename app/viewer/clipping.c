@@ -67,7 +67,7 @@ size_t list_handles(const viewer *v, handle handles[MAX_HANDLES])
 }
 
 /* The metres along a handle's direction that follow the mouse best. Seen end on, it follows up and
- * down. */
+   down. */
 static double travel(const vn_eye_frame *frame, const handle *held, SDL_FPoint by)
 {
     double from[3], to[3];

@@ -1,5 +1,5 @@
-/* Each file is read into a scene of its own, which the viewer's scene takes only if all went well.
- */
+/* Each file is read into a scene of its own, which the viewer's scene takes only if all went
+   well. */
 #include "viewer.h"
 
 #include "../cli/job.h"

@@ -75,8 +75,8 @@ vn_draw_options viewer_draw_options(const viewer *v)
     return draw;
 }
 
-/* Streamed clouds catch up with a camera that has come to rest. True while there is more to read.
- */
+/* Streamed clouds catch up with a camera that has come to rest. True while there is more to
+   read. */
 static bool refine_clouds(viewer *v)
 {
     uint64_t epoch = frame_of(v).epoch;

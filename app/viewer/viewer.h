@@ -165,8 +165,8 @@ void clear_heat_map(viewer *v);
 void remove_model(viewer *v, vn_model model);
 void set_time(viewer *v, vn_time time);
 
-/* clipping.c. A section across `axis` goes through the clicked point, or else the scene's middle.
- */
+/* clipping.c. A section across `axis` goes through the clicked point, or else the scene's
+   middle. */
 void add_section(viewer *v, int axis);
 void toggle_crop(viewer *v);
 /* Those of the sections, and then the crop box's six. */

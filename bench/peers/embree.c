@@ -19,8 +19,8 @@ static float clamp_unit(float t)
     return t < 0 ? 0 : t > 1 ? 1 : t;
 }
 
-/* Embree leaves this to its caller. The point is a + s * ab + t * ac, in the plane or on an edge.
- */
+/* Embree leaves this to its caller. The point is a + s * ab + t * ac, in the plane or on an
+   edge. */
 static float squared_distance(const float *p, const float *a, const float *b, const float *c)
 {
     float ab[3], ac[3], ap[3];

@@ -67,8 +67,8 @@ enum {
     VN_COLOR_HEIGHT
 };
 
-/* How a scene file asks to be drawn. The scene only keeps it, for a host to put in vn_draw_options.
- */
+/* How a scene file asks to be drawn. The scene only keeps it, for a host to put in
+   vn_draw_options. */
 typedef struct {
     uint64_t struct_size;
     uint32_t point_colors, samples;

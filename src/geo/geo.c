@@ -48,8 +48,8 @@ static bool look_up_unit(unsigned epsg, double *metres)
     return known;
 }
 
-/* Only a code or an exact name: PROJ would guess at other names, and a PROJ string can open files.
- */
+/* Only a code or an exact name: PROJ would guess at other names, and a PROJ string can open
+   files. */
 static PJ *horizontal_crs(PJ_CONTEXT *context, const char *name)
 {
     PJ *crs = NULL;

@@ -104,8 +104,8 @@ vn_gpu_view vn_pack_view(const vn_eye_frame *frame, const vn_pos *reference,
         in_model =
             vn_pos_of(vn_scale(vn_unit(vn_model_from_world(model, &eye)), VN_PLACEMENT_LIMIT));
 
-    /* Reframing: a power of two costs no precision, and brings the whole model into the envelope.
-     */
+    /* Reframing: a power of two costs no precision, and brings the whole model into the
+       envelope. */
     vn_vec3 centre = vn_box_centre(model->bounds);
     double farthest = vn_largest(vn_sub(centre, vn_pos_metres(&in_model))) +
                       vn_largest(vn_box_size(model->bounds)) / 2;

@@ -206,7 +206,7 @@ static bool put_slot(packer *p, staging *s, uint32_t part, vn_vec3 origin, vn_ve
 }
 
 /* Draws the last `slots` slots with the last geometry, whose lengths they enlarge by up to
- * `stretch`. */
+   `stretch`. */
 static bool put_draw(packer *p, staging *s, vn_run run, size_t slots, double stretch)
 {
     vn_gpu_draw draw = {(uint32_t)(s->slots.count - slots), (uint32_t)slots,

@@ -201,7 +201,7 @@ static bool load_program(vn_device *device, vn_program program)
 }
 
 /* Where the key's pipeline is, or VN_NONE with all in place to add it. NULL if the device has
- * failed. */
+   failed. */
 static uint32_t *find_place(vn_device *device, vn_program program, uint64_t variant,
                             uint32_t features)
 {

@@ -1,5 +1,5 @@
-/* What colour a point gets. Heights are the exception: the GPU colours those, for the whole scene.
- */
+/* What colour a point gets. Heights are the exception: the GPU colours those, for the whole
+   scene. */
 #ifndef VN_GPU_POINT_COLORS_H
 #define VN_GPU_POINT_COLORS_H
 

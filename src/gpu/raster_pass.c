@@ -1,5 +1,5 @@
-/* Rasterising small triangles in compute passes. batch_pass.c resolves them, each run in its turn.
- */
+/* Rasterising small triangles in compute passes. batch_pass.c resolves them, each run in its
+   turn. */
 #include "gpu/renderer.h"
 
 void vn_raster_target_release(vn_device *device, vn_raster_target *target)

@@ -66,8 +66,8 @@ typedef struct {
     bool highlighted;
 } vn_resident;
 
-/* On failure nothing is held. `colors_missing` is set if a cloud lacks what `point_colors` needs.
- */
+/* On failure nothing is held. `colors_missing` is set if a cloud lacks what `point_colors`
+   needs. */
 vn_status vn_resident_build(vn_device *device, const vn_model_data *model, uint32_t point_colors,
                             const vn_progress *progress, bool *colors_missing, vn_resident *out,
                             vn_error *err);

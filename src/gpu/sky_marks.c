@@ -96,8 +96,8 @@ vn_status vn_mark_traces(vn_renderer *renderer, vn_error *err)
         double opacity = trace ? trace_opacity(sky, placed, trace, day) : 0;
         for (size_t i = 0; trace && i < trace->strokes.count; i++) {
             const vn_vec3 *ends = trace->strokes.items[i].ends;
-            /* Bodies have had their say on the CPU. The lift leaves only near things to cover it.
-             */
+            /* Bodies have had their say on the CPU. The lift leaves only near things to cover
+               it. */
             vn_marks_add(&renderer->marks,
                          (vn_gpu_mark){{(float)ends[0].x, (float)ends[0].y, (float)ends[1].x,
                                         (float)ends[1].y},
@@ -118,7 +118,7 @@ static bool is_catalogued(const vn_seen *seen)
 }
 
 /* Parents before their moons, and then the larger; a catalogue's stars last, the more luminous
- * first. */
+   first. */
 static int most_important_first(const void *a, const void *b)
 {
     const vn_seen *x = *(const vn_seen *const *)a, *y = *(const vn_seen *const *)b;

@@ -168,7 +168,7 @@ static vn_status component_type(const json_t *object, vn_scalar *type, vn_error 
 }
 
 /* Allocates the values of `out`, whose shape is set, and reads them from the view that `place`
- * names. */
+   names. */
 static vn_status read_values(vn_gltf *file, const json_t *place, vn_gltf_accessor *out,
                              vn_error *err)
 {

@@ -24,8 +24,8 @@ vn_status vn_read_model(const vn_host *host, const char *path, const vn_load_opt
 vn_status vn_load_scene_file(vn_scene *scene, const char *path, const vn_load_options *options,
                              vn_load_result *result, vn_error *err);
 
-/* File units and axes to metres with Z up, for formats that declare neither. Sets the model's unit.
- */
+/* File units and axes to metres with Z up, for formats that declare neither. Sets the model's
+   unit. */
 vn_mat3 vn_declared_axes(vn_model_data *model, const vn_load_options *options);
 
 static inline vn_mat3 vn_y_up_to_z_up(void)

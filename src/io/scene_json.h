@@ -21,8 +21,8 @@ typedef struct {
 
 /* `keys` lists the known ones, each followed by a space. Any other gets a warning. */
 vn_status vn_entry_check(const vn_entry *entry, const char *keys);
-/* The object at a key, or at `index` of the array there. Its `json` is NULL if the key is absent.
- */
+/* The object at a key, or at `index` of the array there. Its `json` is NULL if the key is
+   absent. */
 vn_status vn_entry_child(const vn_entry *entry, const char *key, size_t index, const char *keys,
                          vn_entry *child);
 #define VN_NOT_IN_ARRAY SIZE_MAX

@@ -15,7 +15,7 @@ typedef struct {
 } vn_window;
 
 /* Steps over a byte-order mark. Text in another encoding is read whole, as UTF-8. Close it on
- * failure too. */
+   failure too. */
 vn_status vn_window_open(const vn_allocator *mem, const char *path, const char *encoding,
                          vn_window *window, vn_error *err);
 void vn_window_close(vn_window *window);

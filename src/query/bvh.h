@@ -10,8 +10,8 @@
 typedef float vn_f4 __attribute__((vector_size(16), aligned(4)));
 typedef int32_t vn_i4 __attribute__((vector_size(16), aligned(4)));
 
-/* A child with a count is a run of items; without one it is a node, or absent if its box is empty.
- */
+/* A child with a count is a run of items; without one it is a node, or absent if its box is
+   empty. */
 typedef struct {
     union {
         struct {

@@ -167,8 +167,8 @@ static bool faces_cut(const vn_scene *scene, double azimuth_degrees)
            sin(azimuth) * normal[0] + cos(azimuth) * normal[1] < -0.4;
 }
 
-/* Toward 330 degrees, unless another northerly bearing shows clearly more or a section faces away.
- */
+/* Toward 330 degrees, unless another northerly bearing shows clearly more or a section faces
+   away. */
 static vn_vec3 choose_direction(const subject *s, const vn_eye_frame *frame, vn_vec3 up)
 {
     const vn_scene *scene = s->scene;

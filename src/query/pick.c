@@ -1,5 +1,5 @@
-/* The first thing along a ray. On screen, lines and points cover the pixels that they are drawn in.
- */
+/* The first thing along a ray. On screen, lines and points cover the pixels that they are drawn
+   in. */
 #include "base/color.h"
 #include "query/probe.h"
 #include "scene/chunks.h"

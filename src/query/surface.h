@@ -35,7 +35,7 @@ vn_status vn_surface_build(const vn_scene *scene, const vn_object *objects, size
 void vn_surface_free(vn_surface *surface);
 
 /* orient.c: winds every face of a vn_surface so that its front is outside a solid or above a
- * terrain. */
+   terrain. */
 vn_status vn_surface_orient(void *context, vn_error *err);
 
 static inline void vn_face_corners(const vn_surface *surface, size_t face, vn_vec3 about,

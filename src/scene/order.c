@@ -163,7 +163,7 @@ static vn_status group(const vn_host *host, const vn_grouping *grouping, vn_box 
                        vn_error *err);
 
 /* Items that share a whole key, as a dense site beside one far stray does, get a curve of their
- * own. */
+   own. */
 static vn_status regroup(const sorter *s, size_t start, size_t end, vn_error *err)
 {
     vn_box bounds = vn_empty_box();

@@ -30,8 +30,8 @@ static inline double vn_segment_near_line(vn_vec3 origin, vn_vec3 direction, vn_
                                 vn_cross(vn_sub(b, origin), direction));
 }
 
-/* Which corners span the closest point: one bit for a vertex, two for an edge, three for the face.
- */
+/* Which corners span the closest point: one bit for a vertex, two for an edge, three for the
+   face. */
 enum { VN_ON_FACE = 7 };
 
 typedef struct {
@@ -50,8 +50,8 @@ static inline vn_closest vn_closest_on_triangle(const vn_vec3 corners[3])
         edges[i] = vn_sub(corners[(i + 1) % 3], corners[i]);
         perimeter_squared += vn_dot(edges[i], edges[i]);
     }
-    /* Thinner than 1e-8 of its length, a triangle's edges are closer to it than its normal is good.
-     */
+    /* Thinner than 1e-8 of its length, a triangle's edges are closer to it than its normal is
+       good. */
     bool flat = area_squared <= 1e-17 * perimeter_squared * perimeter_squared;
     vn_closest best = {.squared = INFINITY};
     for (int i = 0; i < 3; i++) {

@@ -198,8 +198,8 @@ TEST(shadow_texels_hold_still_while_the_eye_moves)
         look(origin, vn_vec(step * 0.25, 0, 30), vn_vec(step * 0.25, 0, 0), 16);
         take(step ? &taken : &other,
              (vn_draw_options){.flags = VN_DRAW_SHADOWS, .sun = {-30, -20, 40}});
-        /* Rounding may flip a texel that a caster's edge all but touches; swimming moves every one.
-         */
+        /* Rounding may flip a texel that a caster's edge all but touches; swimming moves every
+           one. */
         size_t changed = 0;
         for (size_t i = 0; step && i < PIXELS; i++)
             changed += i % WIDTH < WIDTH - 24 &&

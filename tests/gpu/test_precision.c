@@ -57,7 +57,7 @@ static void aim(vn_pos origin, const oracle *view)
 }
 
 /* A triangle at national-grid coordinates in a turned model. Returns the world place of its
- * `local`s. */
+   `local`s. */
 static vn_pos place_triangle(uint64_t *seed, const vn_vec3 local[3], bool instanced)
 {
     vn_vec3 grid = random_vector(seed, 2e7), corners[3];

@@ -1,5 +1,5 @@
-/* Reads the WGSL itself: structs match their C twins, and only eye.wgsl does arithmetic on lanes.
- */
+/* Reads the WGSL itself: structs match their C twins, and only eye.wgsl does arithmetic on
+   lanes. */
 #include "gpu/layouts.h"
 #include "support/support.h"
 
