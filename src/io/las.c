@@ -64,7 +64,10 @@ static vn_status load_cloud(vn_model_data *model, loading *l, const vn_load_opti
     if (l->las->count >= VN_NONE)
         return vn_fail(err, VN_OUT_OF_RANGE, "%zu points are past the limit of 4,294,967,294",
                        (size_t)l->las->count);
-    if (options->memory && l->las->count > options->memory / VN_BYTES_PER_POINT)
+    bool streamed = options->memory && l->las->count > options->memory / VN_BYTES_PER_POINT;
+    if (!streamed || !l->las->copc.bytes) /* of which most is never read */
+        VN_TRY(vn_las_check_chunks(l->las, err));
+    if (streamed)
         return vn_read_partial(model, l->las, options, err);
     size_t count = shape->count = shape->vertex_count = l->las->count,
            blocks = vn_divide_up(count, l->las->block_points);

@@ -18,6 +18,7 @@ typedef struct {
     unsigned minor_version, point_format, record_bytes;
     bool compressed, prefers_wkt;
     uint64_t count, points_at;
+    uint64_t points_end; /* of compressed ones; else 0 */
     size_t block_points; /* a multiple of the compressed chunks' size, where that is fixed */
     vn_vec3 scale, offset;
     vn_box stated; /* by the header, which may be wrong; in the file's integers */
@@ -42,6 +43,7 @@ typedef struct {
 vn_status vn_las_open(const vn_allocator *mem, const char *path, vn_las *las, vn_error *err);
 void vn_las_close(vn_las *las);
 bool vn_las_has_rgb(const vn_las *las);
+size_t vn_las_extra_bytes(const vn_las *las);
 vn_status vn_las_read_bytes(const vn_las *las, uint64_t offset, void *bytes, size_t size,
                             const char *what, vn_error *err);
 /* Different workers may call these two at once. */
@@ -49,7 +51,10 @@ vn_status vn_las_read(vn_las *las, size_t first, size_t count, unsigned worker,
                       const vn_las_columns *out, vn_error *err);
 vn_status vn_las_read_block(vn_las *las, size_t block, unsigned worker, const vn_las_columns *out,
                             vn_error *err);
-/* LAZ has no checksum, and damage in its last chunk shows only as points that run astray. */
+
+/* laz_damage.c. This comes before any point is decoded. */
+vn_status vn_las_check_chunks(const vn_las *las, vn_error *err);
+/* Damage in the last chunk shows only as points that run astray. */
 vn_status vn_las_warn_strays(const vn_las *las, vn_model_data *model, vn_error *err);
 
 /* las_crs.c: sets the model's units and coordinate system, and the grid that gives metres.

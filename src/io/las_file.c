@@ -16,6 +16,11 @@ enum {
 static const uint8_t least_record_bytes[] = {20, 28, 26, 34, 57, 63, 30, 36, 38, 59, 67};
 static const uint8_t rgb_offsets[] = {0, 0, 20, 28, 0, 28, 0, 30, 30, 0, 30};
 
+size_t vn_las_extra_bytes(const vn_las *las)
+{
+    return las->record_bytes - least_record_bytes[las->point_format];
+}
+
 bool vn_las_has_rgb(const vn_las *las)
 {
     return rgb_offsets[las->point_format] != 0;
@@ -80,7 +85,7 @@ static vn_status read_records(vn_las *las, uint64_t at, uint32_t count, bool ext
     return VN_OK;
 }
 
-static vn_status check_size(const vn_las *las, vn_error *err)
+static vn_status check_size(vn_las *las, vn_error *err)
 {
     if (las->points_at > las->file_size)
         return vn_fail(err, VN_BAD_FILE, "the file is cut short, before its points");
@@ -98,6 +103,13 @@ static vn_status check_size(const vn_las *las, vn_error *err)
         return vn_fail(err, VN_BAD_FILE,
                        "the file is cut short: it ends at byte %zu, before its table of chunks",
                        las->file_size);
+    las->points_end = vn_u64_at(table) < las->file_size ? vn_u64_at(table) : las->file_size;
+    uint8_t head[12] = {0}; /* a version, the count of chunks and the start of their sizes */
+    if (vn_u64_at(table) > las->points_at && vn_u64_at(table) != UINT64_MAX &&
+        !vn_las_read_bytes(las, vn_u64_at(table), head, sizeof head, "", NULL) &&
+        (!vn_u32_at(head + 4) || vn_u32_at(head + 4) > bytes || vn_u32_at(head + 8) == UINT32_MAX))
+        return vn_fail(err, VN_BAD_FILE, "its table of chunks at byte %zu is damaged",
+                       (size_t)vn_u64_at(table));
     if (las->count / 1000 > bytes) /* identical points take about 1/100 of a byte each */
         return vn_fail(err, VN_BAD_FILE,
                        "the header counts %zu points, which %zu bytes cannot hold",
@@ -233,7 +245,8 @@ static vn_status read_compressed(vn_las *las, size_t first, size_t count, unsign
     laszip_point_struct *point;
     if (laszip_get_point_pointer(*laszip, &point) ||
         (las->readers[worker].next != first + 1 &&
-         (laszip_seek_point(*laszip, (laszip_I64)first) || laszip_read_point(*laszip))))
+         (((first || las->readers[worker].next) && laszip_seek_point(*laszip, (laszip_I64)first)) ||
+          laszip_read_point(*laszip))))
         return fail_laszip(*laszip, first, err);
     size_t strays = 0;
     for (size_t i = 0; i < count; i++) {
@@ -253,18 +266,6 @@ static vn_status read_compressed(vn_las *las, size_t first, size_t count, unsign
     las->readers[worker].next = first + count + 1;
     las->readers[worker].strays += strays;
     return VN_OK;
-}
-
-vn_status vn_las_warn_strays(const vn_las *las, vn_model_data *model, vn_error *err)
-{
-    size_t count = 0;
-    for (size_t worker = 0; worker < VN_MAX_WORKERS; worker++)
-        count += las->readers[worker].strays;
-    return count ? vn_model_warn(model, err,
-                                 "%zu points lie outside the bounds in its header, so either those "
-                                 "are stale or the compressed points are damaged",
-                                 count)
-                 : VN_OK;
 }
 
 vn_status vn_las_read(vn_las *las, size_t first, size_t count, unsigned worker,

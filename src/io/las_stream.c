@@ -24,6 +24,7 @@ static vn_status stream(streaming *s, vn_model_data *model, const vn_load_option
 {
     const vn_allocator *mem = &model->host.mem;
     VN_TRY(vn_las_open(mem, model->path, &s->las, err));
+    VN_TRY(vn_las_check_chunks(&s->las, err));
     model->format = s->las.compressed ? "laz" : "las";
     size_t blocks = VN_ROUND_POINTS / s->las.block_points;
     blocks = blocks < model->host.workers ? model->host.workers : blocks;

@@ -122,6 +122,22 @@ TEST(a_changed_bit_of_laz_never_scatters_points_in_silence)
             "byte %zu went unnoticed", at);
         bytes[at] ^= 4;
     }
+    uint32_t points_at;
+    uint64_t table;
+    memcpy(&points_at, bytes + 96, sizeof points_at);
+    memcpy(&table, bytes + points_at, sizeof table);
+    memset(bytes + points_at + 8, 0xff, 4096);
+    refused(vn_scene_load(scene, write_bytes("changed.laz", bytes, size).text, NULL, NULL, err),
+            VN_BAD_FILE, "erased");
+    memset(bytes + table, 0, 8);
+    refused(vn_scene_load(scene, write_bytes("changed.laz", bytes, size).text, NULL, NULL, err),
+            VN_BAD_FILE, "table of chunks");
+    free(bytes);
+    bytes = read_bytes(write_las("layered.laz", (las_spec){6}, points, 1000).text, &size);
+    memcpy(&points_at, bytes + 96, sizeof points_at);
+    memset(bytes + points_at + 8 + 30 + 4 + 36, 0xff, 4); /* the start of the first layer */
+    refused(vn_scene_load(scene, write_bytes("changed.laz", bytes, size).text, NULL, NULL, err),
+            VN_BAD_FILE, "chunk at byte");
     free(bytes);
 }
 
