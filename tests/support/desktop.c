@@ -96,18 +96,41 @@ void open_viewer(const char *line)
         pause_briefly();
 }
 
-static void press_with_control(unsigned long symbol)
+static Atom atom(const char *name)
 {
-    set_key(XK_Control_L, true);
-    press(symbol);
-    set_key(XK_Control_L, false);
+    return XInternAtom(display, name, False);
+}
+
+/* SDL sometimes asks which keys are down now, and would apply that to input that it has not read.
+ */
+static void let_viewer_catch_up(void)
+{
+    XEvent ping = {.xclient = {.type = ClientMessage,
+                               .window = window,
+                               .message_type = atom("WM_PROTOCOLS"),
+                               .format = 32,
+                               .data.l = {(long)atom("_NET_WM_PING"), CurrentTime, (long)window}}};
+    XSendEvent(display, window, False, NoEventMask, &ping);
+    do
+        wait_for_event(ClientMessage, &ping);
+    while (ping.xclient.message_type != atom("WM_PROTOCOLS"));
+}
+
+static void send_key(unsigned long symbol, bool down)
+{
+    XTestFakeKeyEvent(display, XKeysymToKeycode(display, symbol), down, CurrentTime);
+    XSync(display, False);
+    usleep(3000); /* SDL takes a release and a press within 2 ms for a repeat */
 }
 
 void close_viewer(void)
 {
     int status;
-    press_with_control(XK_q);
+    set_key(XK_Control_L, true);
+    set_key(XK_q, true);
     assert_int_equal(waitpid(viewer, &status, 0), viewer);
+    send_key(XK_q, false);
+    send_key(XK_Control_L, false);
     viewer = 0;
     assert_int_equal(status, 0);
     run(0, "cat outcome.json");
@@ -151,9 +174,8 @@ void drag(unsigned button, int x0, int y0, int x1, int y1)
 
 void set_key(unsigned long symbol, bool down)
 {
-    XTestFakeKeyEvent(display, XKeysymToKeycode(display, symbol), down, CurrentTime);
-    XSync(display, False);
-    usleep(3000); /* SDL takes a release and a press within 2 ms for a repeat */
+    let_viewer_catch_up();
+    send_key(symbol, down);
 }
 
 void press(unsigned long symbol)
@@ -174,11 +196,6 @@ void set_minimised(bool minimised)
     XSync(display, False);
     if (!minimised)
         take_focus();
-}
-
-static Atom atom(const char *name)
-{
-    return XInternAtom(display, name, False);
 }
 
 static void send_message(const char *type, Window source, long second, long third, long fifth)
@@ -218,7 +235,9 @@ void drop_file(const char *name)
 void save_view(void)
 {
     unlink(scratch("view.json").text);
-    press_with_control(XK_s);
+    set_key(XK_Control_L, true);
+    press(XK_s);
+    set_key(XK_Control_L, false);
     wait_for_file("view.json");
     run(0, "cat view.json");
 }
