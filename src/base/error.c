@@ -26,8 +26,9 @@ void vn_error_prefix(vn_error *err, const char *format, ...)
     vsnprintf(context, sizeof context, format, arguments);
     va_end(arguments);
     size_t length = strlen(context);
-    if (strncmp(cause.message, context, length) != 0 ||
-        cause.message[length] != ':') /* named already */
+    bool named_already =
+        strncmp(cause.message, context, length) == 0 && cause.message[length] == ':';
+    if (!named_already)
         vn_error_set(err, cause.status, "%s: %s", context, cause.message);
 }
 

@@ -47,12 +47,7 @@ static void describe_view(const vn_scene *scene, const vn_model_data *model,
             partial->grid.unit.at[axis] / partial->grid.divisor.at[axis];
     to_eye = vn_compose(&to_eye, &steps);
     view->to_view = vn_compose(&turn, &to_eye);
-    vn_planes planes = vn_scene_planes(scene, &frame->eye, vn_identity());
-    for (; view->planes.count < planes.count; view->planes.count++) {
-        vn_plane plane = planes.at[view->planes.count];
-        view->planes.at[view->planes.count] =
-            (vn_plane){vn_apply(turn.linear, plane.normal), plane.offset};
-    }
+    view->planes = vn_scene_planes(scene, &frame->eye, vn_transpose(turn.linear));
     view->cells_per_metre = cells / vn_pixel_size(frame, 1);
     view->nearest = frame->near_distance;
     view->columns = (frame->width + 2 * MARGIN_PIXELS) * cells;

@@ -2,8 +2,7 @@
 #include "io/bytes.h"
 #include "io/las.h"
 
-/* From point format 6 on a chunk is a raw record, a count, the sizes of its layers and the layers.
- */
+/* From point format 6 on a chunk is a raw record, a count, its layers' sizes and the layers. */
 static vn_status check_layers(const vn_las *las, vn_error *err)
 {
     static const uint8_t layer_counts[] = {9, 10, 11, 10, 12};

@@ -271,6 +271,8 @@ static vn_status read_element(ply *p, const element *e, const vn_progress *progr
         return vn_fail(err, VN_BAD_FILE, "its vertices lack one of the properties x, y and z");
     if (!vertices && !faces && !edges && e->count)
         VN_TRY(vn_model_warn(p->model, err, "skipped %zu '%.40s' elements", e->count, e->name));
+    if (!e->property_count) /* it has no bytes, however many it counts */
+        return VN_OK;
     size_t offsets[3] = {0};
     vn_scalar types[3] = {0};
     size_t size = vertices && p->sink ? plain_layout(p, e, offsets, types) : 0;
@@ -338,8 +340,7 @@ static vn_status read_ply(ply *p, const vn_load_options *options, vn_error *err)
     VN_TRY(vn_window_open(p->mem, p->model->path, NULL, &p->window, err));
     VN_TRY(read_header(p, err));
     for (size_t i = 0; i < p->elements.count; i++)
-        if (p->elements.items[i].property_count) /* or it has no bytes, however many it counts */
-            VN_TRY(read_element(p, &p->elements.items[i], &options->progress, err));
+        VN_TRY(read_element(p, &p->elements.items[i], &options->progress, err));
     VN_TRY(check_end(p, err));
     VN_TRY(vn_warn_skipped(p->model, p->huge_faces, VN_HUGE_FACES, "element", err));
     bool cloud = !p->built.indices.count && !p->lines.indices.count;

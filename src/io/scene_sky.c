@@ -150,10 +150,11 @@ vn_status vn_make_room_for_sky(vn_scene_reading *r, vn_sky **sky, vn_error *err)
     VN_TRY(vn_scene_sky(r->scene, sky, err));
     for (size_t i = 0; i < r->flight.count; i++) {
         vn_flight_key *key = &r->flight.items[i].given;
-        if (key->look_at && !vn_push_text(mem, &r->flight_names, key->look_at))
+        if (!key->look_at)
+            continue;
+        if (!vn_push_text(mem, &r->flight_names, key->look_at))
             return vn_fail_memory(err);
-        if (key->look_at)
-            key->look_at = r->flight_names.items[r->flight_names.count - 1];
+        key->look_at = r->flight_names.items[r->flight_names.count - 1];
     }
     return vn_reserve(mem, &(*sky)->flight, r->flight.count) ? VN_OK : vn_fail_memory(err);
 }

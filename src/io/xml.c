@@ -186,8 +186,8 @@ vn_status vn_xml_read(const vn_allocator *mem, const char *path, const char *enc
     size_t size;
     *xml = (vn_xml){0};
     VN_TRY(vn_open_input(path, &stream, &size, err));
-    char start[4] = {
-        0}; /* an editor that adds a byte-order mark leaves the declaration as it was */
+    /* An editor that adds a byte-order mark leaves the declaration as it was. */
+    char start[4] = {0};
     if (pread(fileno(stream), start, 3, 0) == 3)
         encoding = vn_is_utf16(start)                 ? "UTF-16"
                    : strcmp(start, VN_UTF8_MARK) == 0 ? "UTF-8"

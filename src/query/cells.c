@@ -1,6 +1,6 @@
 #include "query/cells.h"
 
-enum { AXIS_BITS = 11 };
+enum { AXIS_BITS = 11, FEWEST_TO_SORT = 256 };
 
 /* A coarse Z curve over a box: each bit halves whichever side is then the longest. */
 typedef struct {
@@ -32,6 +32,11 @@ static void lay_cells(vn_box box, cell_grid *grid)
 
 void vn_order_by_cell(const vn_vec3 *points, size_t count, vn_box bounds, uint32_t *order)
 {
+    if (count < FEWEST_TO_SORT) { /* counting through all cells would cost more than it saves */
+        for (uint32_t i = 0; i < count; i++)
+            order[i] = i;
+        return;
+    }
     vn_box box = vn_empty_box();
     for (size_t i = 0; i < count; i += 61)
         vn_box_add(&box, points[i]);
