@@ -4,7 +4,7 @@
    once more with its cracks mended. Objects are taken in batches,
    which bounds the memory. */
 #include "geometry/boolean.h"
-#include "query/surface.h"
+#include "query/trees/surface.h"
 #include "scene/lookup.h"
 
 #include <vernier/query.h>

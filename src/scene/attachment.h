@@ -21,7 +21,7 @@ static inline void vn_disown(vn_owned *owned)
 typedef enum {
     VN_ATTACHED_LOOKUP,      /* scene/lookup.h */
     VN_ATTACHED_BODY_NAMES,  /* sky/names.c */
-    VN_ATTACHED_INDEX,       /* query/index.h */
+    VN_ATTACHED_INDEX,       /* query/picking/index.h */
     VN_ATTACHED_LEGEND,      /* query/legend.h */
     VN_ATTACHED_MEASUREMENT, /* query/measure.h */
     VN_ATTACHED_LOADING,     /* stream/gradual.c */

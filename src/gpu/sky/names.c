@@ -5,7 +5,7 @@
 #include "base/color.h"
 #include "base/sort.h"
 #include "gpu/passes/marks.h"
-#include "query/probe.h"
+#include "query/picking/probe.h"
 
 #define NEAR_STAR 6.2e16          /* metres: two parsecs */
 enum { TEXT_SIZE = 14, GAP = 8 }; /* pixels, times the pixel ratio */

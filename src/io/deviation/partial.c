@@ -3,7 +3,7 @@
  */
 #include "io/text/json.h"
 #include "io/text/json_writer.h"
-#include "query/deviation.h"
+#include "query/deviation/deviation.h"
 #include "scene/provenance.h"
 
 #include <vernier/io.h>

@@ -9,7 +9,7 @@
 #include "io/scene_file/scene_file.h"
 #include "io/source/paths.h"
 #include "io/text/csv.h"
-#include "query/deviation.h"
+#include "query/deviation/deviation.h"
 #include "query/terrain/cloud.h"
 #include "query/verify/verification.h"
 

@@ -1,7 +1,7 @@
 /* The core points of a comparison of two clouds, as LAS or LAZ with their distances. */
 #include "io/crs/export.h"
 #include "io/deviation/scan_system.h"
-#include "query/deviation.h"
+#include "query/deviation/deviation.h"
 
 #include <vernier/terrain.h>
 

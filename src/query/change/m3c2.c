@@ -7,7 +7,7 @@
 
    Core points are measured in the order of the grid, and handed over in the scan's own. */
 #include "query/change/neighbourhoods.h"
-#include "query/deviation.h"
+#include "query/deviation/deviation.h"
 
 #define NORMAL_QUANTILE 1.96 /* two-sided, at 95% */
 #define UPRIGHT 0.17         /* the most that the normal of a wall rises: 10 degrees */

@@ -2,7 +2,7 @@
    a surface, distances between neighbours grow with the square root of the thinning. */
 #include "base/sort.h"
 #include "query/change/neighbourhoods.h"
-#include "query/walk.h"
+#include "query/trees/walk.h"
 
 enum { MOST_HELD = 200000, PROBES = 255, POINTS_IN_CYLINDER = 20 };
 

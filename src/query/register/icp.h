@@ -6,7 +6,7 @@
 
 #include "query/register/eigen.h"
 #include "query/register/ladder.h"
-#include "query/surface.h"
+#include "query/trees/surface.h"
 
 enum { VN_MOST_PROBES = 120000, VN_FEW_PROBES = 3000, VN_LEAST_MATCHES = 12 };
 

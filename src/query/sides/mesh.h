@@ -3,7 +3,7 @@
 #ifndef VN_QUERY_SIDES_MESH_H
 #define VN_QUERY_SIDES_MESH_H
 
-#include "query/surface.h"
+#include "query/trees/surface.h"
 
 #define VN_UPRIGHT 0.02 /* the greatest z of an upright face's unit normal */
 

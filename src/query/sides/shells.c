@@ -1,8 +1,8 @@
 /* Indexing the shells, and telling cavities from solids. A cavity lies wholly within a solid of its
    object and is wound against it. A shell within a cavity is a solid again, however it is wound. */
 #include "base/sort.h"
-#include "query/surface.h"
-#include "query/walk.h"
+#include "query/trees/surface.h"
+#include "query/trees/walk.h"
 
 enum { PROBED_FACES = 16 };
 

@@ -8,7 +8,7 @@
 #define VN_QUERY_SIDES_H
 
 #include "geometry/triangle.h"
-#include "query/bvh.h"
+#include "query/trees/bvh.h"
 
 typedef struct vn_surface vn_surface;
 

@@ -1,8 +1,8 @@
 /* The side of the surface that a point is on. For an object that is one sheet, the nearest face
    tells. For any other, each of its shells around the point is asked: by its nearest face if that
    is at hand, and otherwise by its winding number. */
-#include "query/surface.h"
-#include "query/walk.h"
+#include "query/trees/surface.h"
+#include "query/trees/walk.h"
 
 enum { MOST_TIES = 32 };
 

@@ -7,7 +7,7 @@
    A shell's clusters form a complete tree over its run of faces. The children of cluster n are
    4n + 1 to 4n + 4, and each has a quarter of the run. */
 #include "geometry/ray.h"
-#include "query/surface.h"
+#include "query/trees/surface.h"
 
 enum { LEAF_FACES = 16 };
 #define FAR_RADII 2.0 /* a cluster is far from points beyond this many times its radius */

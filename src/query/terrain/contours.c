@@ -7,7 +7,7 @@
    reach. */
 #include "base/number.h"
 #include "query/chains.h"
-#include "query/surface.h"
+#include "query/trees/surface.h"
 
 #include <vernier/terrain.h>
 

@@ -4,7 +4,7 @@
 #include "base/sort.h"
 #include "geometry/predicates.h"
 #include "query/terrain/lines.h"
-#include "query/walk.h"
+#include "query/trees/walk.h"
 
 enum { MOST_PASSES = 16, MOST_DIVISIONS = 1 << 23, MOST_NAMED = 20 };
 

@@ -1,7 +1,7 @@
 /* Laying a boundary that has no heights on a TIN. It gets a vertex wherever it crosses an edge, so
    it follows the ground exactly. */
 #include "query/terrain/tin.h"
-#include "query/walk.h"
+#include "query/trees/walk.h"
 
 static bool is_level(const vn_rings *rings, uint32_t side)
 {

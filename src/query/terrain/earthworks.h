@@ -3,7 +3,7 @@
 #define VN_QUERY_TERRAIN_EARTHWORKS_H
 
 #include "query/terrain/lines.h"
-#include "query/volume.h"
+#include "query/terrain/volume.h"
 
 #include <vernier/terrain.h>
 

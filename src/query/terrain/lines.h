@@ -4,7 +4,7 @@
 
 #include "base/number.h"
 #include "geometry/vec2.h"
-#include "query/bvh.h"
+#include "query/trees/bvh.h"
 #include "scene/scene.h"
 
 #define VN_SAME_PLACE 1e-6  /* metres in plan */

@@ -6,7 +6,7 @@
 #include "geometry/predicates.h"
 #include "query/chains.h"
 #include "query/terrain/lines.h"
-#include "query/walk.h"
+#include "query/trees/walk.h"
 
 #define NEARLY_CLOSED 0.01 /* metres */
 

@@ -1,7 +1,7 @@
 /* Sharing the kept points out among the elements, and gathering those around one. */
 #include "query/verify/kept.h"
 
-#include "query/walk.h"
+#include "query/trees/walk.h"
 
 enum { TASK_POINTS = 4096, MOST_CLAIMS = 16, MARKS_PER_SLOT = 8 };
 

@@ -1,5 +1,5 @@
 /* Points from a host's arrays or from a model of the scene, on their way to the sample. */
-#include "query/deviation.h"
+#include "query/deviation/deviation.h"
 #include "query/verify/verification.h"
 #include "scene/properties.h"
 #include "scene/provenance.h"

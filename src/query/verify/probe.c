@@ -2,7 +2,7 @@
 #include "query/verify/probe.h"
 
 #include "geometry/ray.h"
-#include "query/walk.h"
+#include "query/trees/walk.h"
 
 #define CORNER_MARGIN 0.004 /* metres */
 #define EDGE_MARGIN 0.005   /* metres inside an outline at which a ray counts */

@@ -5,10 +5,10 @@
    the slot. So the sample is about even over each element, however the scan's density varies, and
    does not depend on the order of the points. */
 #include "geometry/ray.h"
-#include "query/cells.h"
-#include "query/deviation.h"
+#include "query/deviation/deviation.h"
+#include "query/trees/cells.h"
+#include "query/trees/walk.h"
 #include "query/verify/probe.h"
-#include "query/walk.h"
 
 enum {
     SHARED_SLOTS = 1 << 20, /* they go to the elements by the root of their areas */

@@ -3,8 +3,8 @@
    they were found. So neither a neighbour nor the floor pulls an element, wherever they stand.
    Within a turn no element sees another's new stance, so the order and the threads play no part. */
 #include "base/sort.h"
+#include "query/trees/walk.h"
 #include "query/verify/kept.h"
-#include "query/walk.h"
 
 enum { TURNS = 4 };
 #define LEAST_VACATED 0.02 /* of an element's exposed surface, to call it missing */

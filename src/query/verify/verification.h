@@ -14,7 +14,7 @@
 #ifndef VN_QUERY_VERIFY_VERIFICATION_H
 #define VN_QUERY_VERIFY_VERIFICATION_H
 
-#include "query/coverage.h"
+#include "query/deviation/coverage.h"
 
 #include <vernier/verify.h>
 

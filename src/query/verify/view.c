@@ -1,7 +1,7 @@
 /* A view of one element. Of a ring of directions, the one is taken that shows most of it and has
    least in the way. Rays to samples of its surface find what is in the way. */
+#include "query/trees/walk.h"
 #include "query/verify/probe.h"
-#include "query/walk.h"
 
 enum { BEARINGS = 8, TRIAL_SAMPLES = 16, FINAL_SAMPLES = 256 };
 #define FOV 45.0          /* degrees */

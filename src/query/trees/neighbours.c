@@ -2,8 +2,8 @@
    with its object if it has only one, so that a search passes over the given object's own faces,
    however many there are. */
 #include "geometry/ray.h"
-#include "query/surface.h"
-#include "query/walk.h"
+#include "query/trees/surface.h"
+#include "query/trees/walk.h"
 
 static uint32_t leaf_object(const vn_surface *surface, uint32_t first, uint32_t count)
 {

@@ -3,7 +3,7 @@
 #define VN_QUERY_INDEX_H
 
 #include "prepare/chunks.h"
-#include "query/bvh.h"
+#include "query/trees/bvh.h"
 #include "scene/scene.h"
 
 /* A cloud's tree is over its chunks, and any other shape's over its primitives. */

@@ -1,6 +1,6 @@
 /* A model's index has two levels: a tree over its parts, and a tree for each shape, which the
    shape's instances share. A move refits the first and leaves the others alone. */
-#include "query/index.h"
+#include "query/picking/index.h"
 
 #include "scene/changes.h"
 #include "scene/lookup.h"

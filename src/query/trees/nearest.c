@@ -4,7 +4,7 @@
    they are gathered in one walk of the tree, and bounds tell each point which to try (nearby.h).
    Otherwise each point walks the tree itself. Either way f64 geometry decides. */
 #include "geometry/ray.h"
-#include "query/nearby.h"
+#include "query/trees/nearby.h"
 
 enum { FEWEST_TO_GATHER = 3, PAUSED_GROUPS = 15 };
 

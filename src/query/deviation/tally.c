@@ -1,7 +1,7 @@
 /* Each object has integer sums, and a histogram of which only the bins in use are stored. A bin's
    number comes from the bits of the size as a double: its exponent and the first nine bits of its
    fraction. So bins are 0.2% wide, and their middles are within 0.1%. */
-#include "query/tally.h"
+#include "query/deviation/tally.h"
 
 #include "base/sort.h"
 

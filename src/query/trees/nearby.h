@@ -7,8 +7,8 @@
 #ifndef VN_QUERY_NEARBY_H
 #define VN_QUERY_NEARBY_H
 
-#include "query/surface.h"
-#include "query/walk.h"
+#include "query/trees/surface.h"
+#include "query/trees/walk.h"
 
 enum { VN_MOST_NEARBY = 64, VN_NEARBY_LANES = 8 };
 

@@ -1,8 +1,8 @@
 /* Copying a scene's triangles into one vn_surface. Each part is placed about a common origin, and
    vertices in one place are welded through a hash table. */
-#include "query/surface.h"
+#include "query/trees/surface.h"
 
-#include "query/slabs.h"
+#include "query/trees/slabs.h"
 #include "scene/provenance.h"
 
 enum { MOST_FACES = 1 << 30 };

@@ -4,8 +4,8 @@
 #define VN_QUERY_VOLUME_H
 
 #include "geometry/overlay.h"
-#include "query/surface.h"
-#include "query/walk.h"
+#include "query/trees/surface.h"
+#include "query/trees/walk.h"
 
 #include <vernier/query.h>
 

@@ -2,8 +2,8 @@
 #ifndef VN_QUERY_DEVIATION_H
 #define VN_QUERY_DEVIATION_H
 
-#include "query/coverage.h"
-#include "query/tally.h"
+#include "query/deviation/coverage.h"
+#include "query/deviation/tally.h"
 
 enum { VN_QUERY_ROUND = 1 << 19 }; /* points or rays */
 

@@ -1,7 +1,7 @@
 /* Cut and fill. Where two triangles overlap in plan their difference is linear, so each such
    polygon is split where it crosses zero and integrated in closed form. Each surface is first
    laid over itself, to find where it has two heights. */
-#include "query/volume.h"
+#include "query/terrain/volume.h"
 
 #include "base/color.h"
 #include "base/number.h"

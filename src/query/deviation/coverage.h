@@ -8,7 +8,7 @@
 #ifndef VN_QUERY_COVERAGE_H
 #define VN_QUERY_COVERAGE_H
 
-#include "query/surface.h"
+#include "query/trees/surface.h"
 
 /* In this order, so that the greater of two is their merger. */
 typedef enum { VN_SAMPLE_HIDDEN, VN_SAMPLE_EXPOSED, VN_SAMPLE_SEEN } vn_sample_state;

@@ -1,6 +1,6 @@
 /* Keeping a tree right while its items move. The tree keeps its shape, and only the boxes from an
    item's leaf up to the root are made anew. */
-#include "query/bvh.h"
+#include "query/trees/bvh.h"
 
 /* A child is 4 * its node + its place in it. */
 static bool link_upward(const vn_allocator *mem, vn_bvh *bvh)

@@ -7,7 +7,7 @@
 #ifndef VN_QUERY_BUNDLES_H
 #define VN_QUERY_BUNDLES_H
 
-#include "query/surface.h"
+#include "query/trees/surface.h"
 
 enum { VN_BUNDLE_RAYS = 16 };
 

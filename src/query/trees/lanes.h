@@ -2,7 +2,7 @@
 #ifndef VN_QUERY_LANES_H
 #define VN_QUERY_LANES_H
 
-#include "query/bvh.h"
+#include "query/trees/bvh.h"
 
 #ifdef __SSE2__
 #include <xmmintrin.h>

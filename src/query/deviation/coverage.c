@@ -2,7 +2,7 @@
    it follows that part's area, however large or small its triangles. Within a face they form a
    golden-ratio lattice. Only arithmetic that rounds alike everywhere is used, so that results from
    different machines merge. */
-#include "query/coverage.h"
+#include "query/deviation/coverage.h"
 
 enum {
     FEWEST_SAMPLES = 32,

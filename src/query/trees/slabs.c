@@ -2,9 +2,9 @@
    directions that their long edges have in plan. Slivers that run side by side fill such a slab,
    and a piece of a fan fills the wedge between the two. Each slab is as wide as the branch's
    corners need, so a poor choice of direction costs only time. */
-#include "query/slabs.h"
+#include "query/trees/slabs.h"
 
-#include "query/surface.h"
+#include "query/trees/surface.h"
 
 enum { FEWEST_FACES = 8, SAMPLE_STRIDE = 31 };
 

@@ -4,7 +4,7 @@
 #include "base/color.h"
 #include "geometry/triangle.h"
 #include "prepare/chunks.h"
-#include "query/probe.h"
+#include "query/picking/probe.h"
 #include "sky/sky.h"
 
 typedef struct {

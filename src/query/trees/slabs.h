@@ -3,7 +3,7 @@
 #ifndef VN_QUERY_SLABS_H
 #define VN_QUERY_SLABS_H
 
-#include "query/bvh.h"
+#include "query/trees/bvh.h"
 
 struct vn_surface;
 

@@ -1,8 +1,8 @@
 /* Casting a ray alone, and in a bundle. bundles.h has the method. */
-#include "query/bundles.h"
+#include "query/trees/bundles.h"
 
 #include "geometry/ray.h"
-#include "query/walk.h"
+#include "query/trees/walk.h"
 
 enum { WAITING_LEAVES = 12 };
 enum { MOST_STEPS = 12 * VN_BUNDLE_RAYS }; /* about what its rays take alone */

@@ -2,7 +2,7 @@
    indexed on a thread of its own, and the points are then measured for as long as each call allows.
  */
 #include "platform/clock.h"
-#include "query/deviation.h"
+#include "query/deviation/deviation.h"
 #include "scene/provenance.h"
 
 #include <stdatomic.h>

@@ -10,8 +10,8 @@
 #ifndef VN_QUERY_WALK_H
 #define VN_QUERY_WALK_H
 
-#include "query/lanes.h"
-#include "query/slabs.h"
+#include "query/trees/lanes.h"
+#include "query/trees/slabs.h"
 
 /* A ray that is radius + spread * t thick at t. Its direction has unit length. */
 typedef struct {

@@ -1,9 +1,9 @@
 /* Many rays against a deviation's reference, on all cores. Rays that come in no spatial order are
    first sorted by where they aim, so that each finds its part of the tree in the cache.
    Neighbours are cast in bundles, for as long as that pays. */
-#include "query/bundles.h"
-#include "query/cells.h"
-#include "query/deviation.h"
+#include "query/deviation/deviation.h"
+#include "query/trees/bundles.h"
+#include "query/trees/cells.h"
 
 enum { TASK_RAYS = 1 << 14, PREFETCHED_RAYS = 8, SAMPLE_STRIDE = 257 };
 

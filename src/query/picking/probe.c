@@ -1,10 +1,10 @@
 /* A ray goes down through three levels: each model, the tree over its parts, and the tree of each
    part's shape. It is converted to a model's coordinates once, in exact arithmetic, and to a
    shape's only to narrow the search. */
-#include "query/probe.h"
+#include "query/picking/probe.h"
 
-#include "query/index.h"
-#include "query/walk.h"
+#include "query/picking/index.h"
+#include "query/trees/walk.h"
 
 enum { FEW_PRIMITIVES = 16 }; /* not worth a tree */
 

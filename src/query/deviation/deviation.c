@@ -1,8 +1,8 @@
 /* Measuring points against a reference, a round at a time. A round is put in spatial order and
    measured on all cores, and then counted in its own order on one. */
-#include "query/deviation.h"
+#include "query/deviation/deviation.h"
 
-#include "query/cells.h"
+#include "query/trees/cells.h"
 #include "scene/provenance.h"
 
 #include <stdio.h>

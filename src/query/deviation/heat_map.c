@@ -2,7 +2,7 @@
    as discs. */
 #include "base/color.h"
 #include "base/number.h"
-#include "query/deviation.h"
+#include "query/deviation/deviation.h"
 #include "query/legend.h"
 #include "scene/geometry.h"
 

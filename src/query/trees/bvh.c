@@ -1,9 +1,9 @@
 /* Building a vn_bvh top down. A run of items is split where the surface area heuristic is least, as
    estimated in bins along its widest axis (Wald 2007), and three splits make a node of four. One
    thread builds the top of the tree, and the subtrees below it are then built on all cores. */
-#include "query/bvh.h"
+#include "query/trees/bvh.h"
 
-#include "query/lanes.h"
+#include "query/trees/lanes.h"
 
 enum {
     BINS = 16,

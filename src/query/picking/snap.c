@@ -3,7 +3,7 @@
    something hides it. */
 #include "base/sort.h"
 #include "geometry/triangle.h"
-#include "query/probe.h"
+#include "query/picking/probe.h"
 #include "sky/sky.h"
 
 enum { LARGEST_FACE = 256 }; /* triangles that are searched on either side for a polygon's others */

@@ -1,6 +1,6 @@
 /* A counting sort by the cells of a coarse Z curve. The curve is laid over a sample of the points,
    so that it is fine where they are. */
-#include "query/cells.h"
+#include "query/trees/cells.h"
 
 enum { AXIS_BITS = 11, FEWEST_TO_SORT = 256, SAMPLE_STRIDE = 61 };
 
