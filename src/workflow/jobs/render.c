@@ -1,5 +1,5 @@
 /* render: one picture of the scene, or of a scan's deviations as a heat map. */
-#include "workflow/jobs/deviate.h"
+#include "workflow/jobs/deviate/deviate.h"
 
 static bool has_heat_map_options(const vn_job *job)
 {

@@ -1,7 +1,7 @@
 /* Lines that jobs put into a viewer's scene: a boundary through picked corners, and contours. */
 #include "base/vec.h"
-#include "workflow/jobs/contour.h"
-#include "workflow/jobs/volume.h"
+#include "workflow/jobs/contour/contour.h"
+#include "workflow/jobs/volume/volume.h"
 
 typedef struct {
     vn_job *job;

@@ -4,7 +4,7 @@
 
 #include "platform/folders.h"
 #include "platform/system.h"
-#include "workflow/jobs/deviate.h"
+#include "workflow/jobs/deviate/deviate.h"
 
 #include <string.h>
 

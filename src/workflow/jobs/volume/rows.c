@@ -1,6 +1,6 @@
 /* The rows of `volume`: boundaries, stations, and what bulking and compaction make of the figures.
    Those stand under keys of their own, so `cut` and `fill` are always what was measured. */
-#include "workflow/jobs/volume.h"
+#include "workflow/jobs/volume/volume.h"
 
 /* What has to be dug to build a fill. */
 static double dug_for(const vn_job *job, double fill)

@@ -1,6 +1,6 @@
 /* volume: cut and fill between existing ground and a design or a base, and a map of their
    difference. A side that has points and no triangles is triangulated first. */
-#include "workflow/jobs/volume.h"
+#include "workflow/jobs/volume/volume.h"
 
 #include "base/text.h"
 

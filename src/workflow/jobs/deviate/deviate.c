@@ -1,7 +1,7 @@
 /* deviate and merge: the figures of a scan's deviations, and the verdict on them. An object passes
    if it is covered and enough of its points are within the tolerance. The whole passes if every
    object does. */
-#include "workflow/jobs/deviate.h"
+#include "workflow/jobs/deviate/deviate.h"
 
 enum { MOST_OBJECTS_IN_TEXT = 10 }; /* unless `objects` asks for all */
 

@@ -1,5 +1,5 @@
 /* deviate against a cloud: the change between two scans, with each point's level of detection. */
-#include "workflow/jobs/deviate.h"
+#include "workflow/jobs/deviate/deviate.h"
 #include "workflow/jobs/terrain.h"
 #include "workflow/paper/sheet.h"
 

@@ -2,7 +2,7 @@
 
    A major line is labelled about every LABEL_SPACING, where it is nearly straight for the length of
    the label and no other label is near. Lines stay whole under their labels. */
-#include "workflow/jobs/contour.h"
+#include "workflow/jobs/contour/contour.h"
 
 #include "workflow/paper/frame.h"
 

@@ -1,8 +1,8 @@
 /* The report of verify: the verdict and an overview, counts by storey and class, each finding with
    its view, the inputs and the method, and a row for each element. */
-#include "base/sort.h"
-#include "workflow/jobs/verify.h"
 #include "workflow/paper/report.h"
+#include "base/sort.h"
+#include "workflow/jobs/verify/verify.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The report of deviate: the verdict, a heat map, a histogram, the inputs, the method, and a row
    for each object. */
-#include "workflow/jobs/deviate.h"
 #include "workflow/paper/report.h"
+#include "workflow/jobs/deviate/deviate.h"
 
 /* Deviations are small, so they are in millimetres unless `out_unit` says otherwise. */
 static const vn_unit_system *units_of(const vn_job *job)

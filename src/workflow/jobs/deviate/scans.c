@@ -1,5 +1,5 @@
 /* Measuring a scan, tile by tile, against its references. Each tile may have its own output. */
-#include "workflow/jobs/deviate.h"
+#include "workflow/jobs/deviate/deviate.h"
 #include "workflow/jobs/terrain.h"
 
 enum { PICTURE_POINTS = 4000000 };

@@ -1,9 +1,9 @@
 /* verify: a status for each element of the references, by scans that stream past them. The whole
    passes only if every element is in place. */
-#include "workflow/jobs/verify.h"
+#include "workflow/jobs/verify/verify.h"
 
 #include "base/sort.h"
-#include "workflow/jobs/deviate.h"
+#include "workflow/jobs/deviate/deviate.h"
 #include "workflow/properties.h"
 
 #include <vernier/tools.h>

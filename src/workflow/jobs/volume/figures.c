@@ -1,6 +1,6 @@
 /* The drawings of the volume report: a plan of cut and fill to scale, and the mass-haul diagram.
    The plan's colours are painted from the overlay's own triangles, so they need no GPU. */
-#include "workflow/jobs/volume.h"
+#include "workflow/jobs/volume/volume.h"
 #include "workflow/paper/frame.h"
 
 #define PIXELS_PER_MM 8.0

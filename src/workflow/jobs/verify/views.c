@@ -1,7 +1,7 @@
 /* The pictures of verify, and the words that go with each: an overview coloured by status, and a
    view of each element that needs attention, which the report and BCF share. */
 #include "base/parallel.h"
-#include "workflow/jobs/verify.h"
+#include "workflow/jobs/verify/verify.h"
 #include "workflow/paper/sheet.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The report of volume: the measured totals, a plan, a row for each boundary and each stretch
    between stations, what bulking and compaction make of the totals, the inputs and the method. */
 #include "base/text.h"
-#include "workflow/jobs/volume.h"
+#include "workflow/jobs/volume/volume.h"
 
 bool vn_get_volume_region(const vn_job *job, size_t index, vn_region_volumes *out)
 {

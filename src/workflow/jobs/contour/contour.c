@@ -1,5 +1,5 @@
 /* contour: lines of equal height on a surface, or on the TIN of a cloud. */
-#include "workflow/jobs/contour.h"
+#include "workflow/jobs/contour/contour.h"
 
 typedef struct {
     vn_result *out;
