@@ -4,7 +4,7 @@
 
 #include "workflow/jobs/terrain.h"
 
-/* contour_plan.c: as `output`. */
+/* plan.c: as `output`. */
 vn_status vn_save_contour_plan(vn_job *job, const vn_contour_options *how);
 
 /* scene_lines.c: as a model called "contours". */

@@ -29,7 +29,7 @@ vn_verdict vn_job_verdict(const vn_job *job, const vn_deviation_statistics *obje
 /* "pass", "fail" or "not covered". */
 const char *vn_verdict_name(vn_verdict verdict);
 
-/* deviation_report.c */
+/* report.c */
 vn_status vn_write_deviation_report(vn_job *job);
 
 #endif

@@ -31,7 +31,7 @@ typedef struct vn_verifying {
     vn_picture overview; /* without pixels if it was not drawn */
 } vn_verifying;
 
-/* verify_views.c */
+/* views.c */
 vn_status vn_draw_overview(vn_job *job);
 /* The overview too, for a report. If the GPU fails, there are only no pictures. */
 vn_status vn_take_views(vn_job *job);
@@ -41,7 +41,7 @@ const vn_unit_system *vn_finding_units(const vn_job *job);
 /* Whole sentences on what was found, with nothing of the user's own text. */
 void vn_describe_finding(const vn_job *job, const vn_finding *finding, vn_buffer *out);
 
-/* verify_report.c */
+/* report.c */
 vn_status vn_write_verification_report(vn_job *job);
 
 #endif
