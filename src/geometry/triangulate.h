@@ -5,7 +5,7 @@
 #ifndef VN_GEOMETRY_TRIANGULATE_H
 #define VN_GEOMETRY_TRIANGULATE_H
 
-#include "geometry/delaunay.h"
+#include "geometry/delaunay/delaunay.h"
 #include "geometry/region.h"
 #include "geometry/wireframe.h"
 

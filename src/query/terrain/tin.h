@@ -3,7 +3,7 @@
 #ifndef VN_QUERY_TERRAIN_TIN_H
 #define VN_QUERY_TERRAIN_TIN_H
 
-#include "geometry/delaunay.h"
+#include "geometry/delaunay/delaunay.h"
 #include "query/terrain/cloud.h"
 
 /* It starts zeroed but for `host`. */
