@@ -8,9 +8,8 @@
 #include "scene/provenance.h"
 
 #define PLAIN_GROUND 0xb4b0a6
-#define MARGIN_SHARE                                                                               \
-    (1 / 16.0) /* of plain pixels, or distant views would smear the photo's edge                   \
-                */
+/* Of plain pixels, or distant views would smear the photo's edge. */
+#define MARGIN_SHARE (1 / 16.0)
 
 typedef struct {
     vn_model_data *model;

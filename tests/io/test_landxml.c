@@ -1,3 +1,4 @@
+/* Reading LandXML. */
 #include "geometry/triangle.h"
 #include "support/support.h"
 

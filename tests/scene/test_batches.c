@@ -1,3 +1,4 @@
+/* Cutting geometry into batches for drawing. */
 #include "geometry/triangle.h"
 #include "prepare/chunks.h"
 #include "scene/section.h"

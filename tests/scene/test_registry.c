@@ -1,3 +1,4 @@
+/* A scene's models and objects, and their handles. */
 #include "support/support.h"
 
 static const vn_box unit_box = {{{0, 0, 0}}, {{1, 1, 1}}};

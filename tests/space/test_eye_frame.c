@@ -1,3 +1,4 @@
+/* The camera and its eye frame. */
 #include "support/check.h"
 
 static int make_camera(void **state)

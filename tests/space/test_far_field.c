@@ -1,3 +1,4 @@
+/* Far placement. */
 #include "support/check.h"
 
 TEST(the_origin_is_on_the_grid_after_ten_thousand_rebases)

@@ -1,3 +1,4 @@
+/* Frames and time. */
 #include "support/check.h"
 
 TEST(time_keeps_microseconds_that_a_julian_date_loses)

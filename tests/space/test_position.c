@@ -1,3 +1,4 @@
+/* Exact positions: their arithmetic, and their text. */
 #include "space/fixed.h"
 #include "support/check.h"
 

@@ -72,8 +72,9 @@ static ranked_point *rank_points(const builder *b)
 
 static vn_status insert_points(builder *b, const uint32_t first[3])
 {
-    ranked_point *ranks = NULL;
-    if (b->infinity > FEW_POINTS && !(ranks = rank_points(b)))
+    bool is_ranked = b->infinity > FEW_POINTS;
+    ranked_point *ranks = is_ranked ? rank_points(b) : NULL;
+    if (is_ranked && !ranks)
         return VN_OUT_OF_MEMORY;
     uint32_t last = first[0];
     for (uint32_t i = 0; i < b->infinity; i++) {

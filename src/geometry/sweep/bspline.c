@@ -1,3 +1,4 @@
+/* The span of a parameter among the knots, and the basis functions that are not zero there. */
 #include "geometry/sweep/bspline.h"
 
 size_t vn_bspline_span(const double *knots, size_t degree, size_t count, double t)

@@ -1,3 +1,4 @@
+/* Measuring a route, and its place, height and axes at a distance along it. */
 #include "geometry/sweep/route.h"
 
 #include "base/sort.h"

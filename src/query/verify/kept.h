@@ -4,9 +4,8 @@
 
 #include "query/verify/pool.h"
 
-#define VN_CONTESTED                                                                               \
-    (VN_NONE - 1) /* it is where two elements meet, and is evidence for neither                    \
-                   */
+/* A point where two elements meet, which is evidence for neither. */
+#define VN_CONTESTED (VN_NONE - 1)
 
 typedef struct {
     const vn_shot *shot;
