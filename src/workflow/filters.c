@@ -38,9 +38,7 @@ static bool find_either(const name_set *set, const char *name, const char *other
 static bool find_object(const vn_scene *scene, const name_set *set, vn_object object,
                         const char *name)
 {
-    const char *guid = NULL;
-    const char *first_key = vn_object_property(scene, object, 0, &guid);
-    return find_either(set, name, first_key && strcmp(first_key, "guid") == 0 ? guid : NULL);
+    return find_either(set, name, vn_object_value(scene, object, "guid"));
 }
 
 /* Whether the model is named, or a storey or the like that the object belongs to. */
