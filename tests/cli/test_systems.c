@@ -88,6 +88,26 @@ TEST(volume_station_and_section_work_in_the_references_system)
     assert_near(number("curves/0/points/0/1"), north + 50, 1e-5);
 }
 
+/* A file of more than 32 MB is streamed, after the other inputs are in. */
+TEST(a_large_cloud_is_the_reference_as_a_small_one_is)
+{
+    enum { COUNT = 1300000 };
+    const double north = 6650000 / 0.9996;
+    las_point *points = calloc(COUNT, sizeof *points);
+    assert_non_null(points);
+    for (size_t i = 0; i < 4; i++)
+        points[i] = (las_point){{i % 2 ? 100000 : 0, i / 2 ? 100000 : 0}, .class = 2};
+    const uint16_t keys[][2] = {{3072, 3881}, {3076, 9001}, {4099, 9001}, {0}};
+    write_las("design.las", (las_spec){1, .offset = {27500050, north, 3}, .keys = keys}, points,
+              COUNT);
+    free(points);
+    write_surface("existing.xml", "epsgCode=\"3067\"", 500000, 6650000, 5, 5);
+    run(0, "vernier volume existing.xml design.las --classes 2 --json");
+    assert_true(is_text("crs", "EPSG:3881") && is_text("warning_codes/0", "reprojected"));
+    assert_int_equal(json_array_size(result("warning_codes")), 1);
+    assert_near(number("cut"), 2 * 100 * (100 / 0.9996 - 50), 1e-3);
+}
+
 TEST(heights_are_compared_by_datum_even_where_the_plan_is_unknown)
 {
     write_point("navd88.las", 26918, 5703, vn_vec(500050, 4500050, 3));
@@ -133,6 +153,7 @@ int main(void)
         CASE(deviate_crosses_a_datum_unless_told_not_to),
         CASE(depths_meet_heights_on_either_side),
         CASE(volume_station_and_section_work_in_the_references_system),
+        CASE(a_large_cloud_is_the_reference_as_a_small_one_is),
         CASE(heights_are_compared_by_datum_even_where_the_plan_is_unknown),
         CASE(the_network_stays_off_whatever_the_environment_says),
         CASE(wkt_that_proj_refuses_still_gives_its_unit_and_code),

@@ -56,6 +56,55 @@ vn_status vn_job_load_survey(vn_job *job, size_t first_input, size_t end_input, 
     return VN_OK;
 }
 
+static bool has_any_system(const vn_scene *scene)
+{
+    for (size_t i = 0; i < vn_scene_model_count(scene); i++) {
+        vn_model_info info = {.struct_size = sizeof info};
+        if (!vn_model_get_info(scene, vn_scene_model(scene, i), &info, NULL) && info.crs)
+            return true;
+    }
+    return false;
+}
+
+/* Adds a few of a large LAS file's points as the scene's last model. Its warnings are dropped,
+   since they come again when it is streamed. */
+static vn_status add_glimpse(vn_job *job, const char *name)
+{
+    vn_load_options how = vn_job_load_options(job, name);
+    how.flags |= VN_LOAD_GRADUALLY;
+    how.memory = LARGE_FILE;
+    vn_scene *apart;
+    vn_scene_options options = VN_INIT(vn_scene_options, .allocator = job->host.allocator,
+                                       .threads = (uint64_t)job->settings.threads);
+    VN_TRY(vn_scene_create(&options, &apart, &job->err));
+    vn_source source;
+    vn_status status = vn_job_open_source(job, name, &source);
+    if (!status)
+        status = vn_scene_load_from(apart, &source, &how, NULL, &job->err);
+    vn_scene_clear_warnings(apart);
+    if (!status)
+        status = vn_scene_merge(job->scene, apart, &job->err);
+    vn_scene_destroy(apart);
+    return status;
+}
+
+/* A large cloud is not in the scene yet, so a glimpse stands in for it. With no other system in the
+   scene there is nothing to move, and the cloud settles the system as it is streamed. A host's
+   scene keeps its own. */
+vn_status vn_job_share_survey_system(vn_job *job, const vn_survey *survey, vn_model reference)
+{
+    bool large = false;
+    if (survey->has_large_files && !job->host.scene && has_any_system(job->scene))
+        VN_TRY(is_large_cloud(job, survey->source, &large));
+    if (!large || !vn_lists_word("las laz", vn_name_extension(survey->source)))
+        return vn_job_share_system(job, reference, true);
+    VN_TRY(add_glimpse(job, survey->source));
+    vn_model glimpse = vn_scene_model(job->scene, vn_scene_model_count(job->scene) - 1);
+    vn_status status = vn_job_share_system(job, glimpse, true);
+    vn_model_remove(job->scene, glimpse, NULL);
+    return status;
+}
+
 static bool is_chosen(const vn_object_walk *walk, const char *name)
 {
     if (!name)
@@ -220,7 +269,7 @@ vn_status vn_job_make_surface(vn_job *job, bool always, vn_survey *out)
     VN_TRY(vn_job_apply_filters(job));
     VN_TRY(vn_job_load_lines(job, &settings->breaklines, &breaklines));
     VN_TRY(vn_job_load_lines(job, &settings->boundaries, &boundaries));
-    VN_TRY(vn_job_share_system(job, (vn_model){0}, true));
+    VN_TRY(vn_job_share_survey_system(job, out, (vn_model){0}));
     VN_TRY(vn_job_choose_objects(job, out, NULL));
     bool is_reshaped = always || breaklines.count || boundaries.count || out->has_large_files;
     if (out->has_triangles && !is_reshaped)

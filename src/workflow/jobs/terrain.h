@@ -32,6 +32,8 @@ typedef struct {
 
 /* Loads those inputs, but for large clouds, which are streamed when they are needed. */
 vn_status vn_job_load_survey(vn_job *job, size_t first_input, size_t end_input, vn_survey *out);
+/* As vn_job_share_system, also where the reference is the survey's first input and is large. */
+vn_status vn_job_share_survey_system(vn_job *job, const vn_survey *survey, vn_model reference);
 /* Its visible objects, or those that have the name or are in a model that has. */
 vn_status vn_job_choose_objects(vn_job *job, vn_survey *survey, const char *name);
 /* The visible objects of the files, in which a table holds corners in order. */

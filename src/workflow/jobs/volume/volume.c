@@ -131,12 +131,12 @@ vn_status vn_run_volume(vn_job *job)
     if (settings->corners.count)
         vn_job_remove_lines(job, "boundary");
     VN_TRY(load_sides(job, &existing, &design));
-    vn_model reference =
-        vn_scene_model(job->scene, (settings->base ? existing : design).first_model);
+    const vn_survey *leading = settings->base ? &existing : &design;
+    vn_model reference = vn_scene_model(job->scene, leading->first_model);
     VN_TRY(vn_job_load_lines(job, &settings->boundaries, &boundaries));
     if (settings->every > 0)
         VN_TRY(find_alignment(job, &works.alignment));
-    VN_TRY(vn_job_share_system(job, reference, true));
+    VN_TRY(vn_job_share_survey_system(job, leading, reference));
     if (settings->corners.count)
         VN_TRY(vn_job_add_boundary(job, &boundaries));
     if (!settings->base) /* first, since a streamed design may settle the coordinate system */
