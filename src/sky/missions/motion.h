@@ -58,6 +58,7 @@ typedef struct {
     /* A polygon's corners; or one point on a circle; or the ends of an ellipse's two semi-axes. */
     vn_vec3 corners[VN_MOST_VIEW_CORNERS];
     size_t corner_count;
+    vn_mat3 axes; /* from the instrument's own frame: its columns are that frame's X, Y and Z */
 } vn_field_of_view;
 
 /* Kernels speak of bodies by name, and together: a model that was read from one points here from

@@ -115,6 +115,7 @@ static vn_status kernel_view(const vn_moment *moment, const char *instrument, vn
     vn_mat3 axes;
     VN_TRY(ask_for_axes(moment, instrument, &request, &axes, err));
     out->boresight = vn_unit(vn_apply(axes, vn_load(request.boresight)));
+    out->axes = axes;
     out->corner_count = request.count;
     for (size_t i = 0; i < request.count; i++)
         out->corners[i] = vn_unit(vn_apply(axes, vn_load(request.corners[i])));
