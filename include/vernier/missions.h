@@ -11,6 +11,23 @@ VN_BEGIN_DECLS
    latest of their epochs and starts of coverage. */
 VN_API bool vn_scene_has_missions(const vn_scene *scene, vn_time *usual_time);
 
+enum { VN_COVERS_POSITION, VN_COVERS_ATTITUDE };
+
+typedef struct {
+    uint64_t struct_size;
+    vn_object body;
+    const char *name; /* it lasts until the scene's models change */
+    uint64_t kind;
+    vn_time begin, end;
+} vn_coverage;
+
+/* The intervals in which files give each craft or other body of theirs a position or an attitude,
+   joined over all files: body by body, kind by kind, and in order of time. Built-in bodies and
+   satellites' elements have none. Any status but VN_OK from `visit` ends the list. */
+VN_API vn_status vn_scene_list_coverage(vn_scene *scene,
+                                        vn_status (*visit)(void *user, const vn_coverage *interval),
+                                        void *user, vn_error *err);
+
 enum {
     VN_SIGHT_LIGHT_TIME = 1, /* the target is where it was when its light left it */
     VN_SIGHT_ABERRATION = 2  /* that, and shifted by the observer's own speed */

@@ -84,6 +84,23 @@ TEST(the_closest_approach_is_that_of_spice)
     assert_true(said("outside its coverage, which is 2013-02-11T23:58:52.815Z"));
 }
 
+static vn_status count_interval(void *count, const vn_coverage *interval)
+{
+    *(int *)count += strcmp(interval->name, "CASSINI") == 0;
+    return VN_OK;
+}
+
+TEST(coverage_is_joined_over_files)
+{
+    load(public_data(CRAFT), NULL);
+    load(meta_kernel(), NULL);
+    int count = 0;
+    ok(vn_scene_list_coverage(scene, count_interval, &count, err));
+    assert_int_equal(count, 1);
+    run(0, "vernier info %s --json", in_full(CRAFT).text);
+    assert_string_equal(json_string_value(result("coverage/0/begin")), "2013-02-11T23:58:52.815Z");
+}
+
 typedef struct {
     vn_scene *scene;
     vn_vec3 places[6];
@@ -203,6 +220,7 @@ int main(void)
                                        IN_SCENE(frames_give_an_attitude_and_a_field_of_view),
                                        IN_SCENE(a_damaged_kernel_is_a_status),
                                        IN_SCENE(states_are_those_of_spiceypy),
+                                       IN_SCENE(coverage_is_joined_over_files),
                                        CASE(the_closest_approach_is_that_of_spice),
                                        CASE(scenes_on_two_threads_keep_their_own_kernels)};
     return cmocka_run_group_tests(tests, NULL, NULL);

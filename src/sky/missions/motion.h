@@ -34,6 +34,8 @@ typedef struct {
     vn_time from, to;
 } vn_span;
 
+typedef VN_ARRAY(vn_span) vn_spans;
+
 /* The first member of each kind of source. A body owns its own. */
 typedef struct vn_motion {
     vn_owned owned;
@@ -89,6 +91,11 @@ vn_status vn_sourced_course(const vn_body_data *body, const char *name, const vn
 /* From the body's axes to the scene's inertial ones. False if no source has them at that time. */
 bool vn_sourced_axes(const vn_body_data *body, const char *name, const vn_moment *moment,
                      vn_mat3 *out);
+
+/* ---- coverage.c ---- */
+
+/* Sorts them, and joins those that touch. */
+VN_SHARED void vn_join_spans(vn_spans *spans);
 
 static inline vn_course vn_turn_course(vn_mat3 rotation, vn_course course)
 {

@@ -1,6 +1,8 @@
 /* info: each model's format, units, coordinate system, counts and exact bounds. */
 #include "workflow/job.h"
 
+#include <vernier/missions.h>
+
 /* `withheld` is NULL but for points. Those records are counted, and are in no box. */
 static void put_extent(vn_result *out, const char *key, const vn_extent *extent,
                        const uint64_t *withheld)
@@ -71,12 +73,30 @@ static vn_status put_model(vn_job *job, size_t index)
     return VN_OK;
 }
 
+static vn_status put_interval(void *user, const vn_coverage *interval)
+{
+    vn_result *out = user;
+    char text[VN_TIME_TEXT_SIZE];
+    vn_put_object(out, NULL);
+    vn_put_text(out, "name", interval->name);
+    vn_put_text(out, "kind", interval->kind == VN_COVERS_ATTITUDE ? "attitude" : "position");
+    vn_put_text(out, "begin", vn_time_format(interval->begin, true, text));
+    vn_put_text(out, "end", vn_time_format(interval->end, true, text));
+    vn_put_close(out);
+    return VN_OK;
+}
+
 vn_status vn_run_info(vn_job *job)
 {
     VN_TRY(vn_job_load_inputs(job, 0));
     vn_put_array(&job->out, "models");
     for (size_t i = 0; i < vn_scene_model_count(job->scene); i++)
         VN_TRY(put_model(job, i));
+    vn_put_close(&job->out);
+    if (!vn_scene_has_missions(job->scene, NULL))
+        return VN_OK;
+    vn_put_array(&job->out, "coverage");
+    VN_TRY(vn_scene_list_coverage(job->scene, put_interval, &job->out, &job->err));
     vn_put_close(&job->out);
     return VN_OK;
 }
