@@ -73,7 +73,7 @@ struct vn_job {
 
     vn_deviation *deviation;
     vn_verification *verification;  /* of a `verify` that has succeeded */
-    struct vn_verifying *verifying; /* jobs/verify.h */
+    struct vn_verifying *verifying; /* jobs/verify/verify.h */
     vn_model scan; /* the first tile; all come after the references, but count as model 0 */
     struct {
         size_t objects[3]; /* how many have each vn_verdict */
