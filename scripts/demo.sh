@@ -1,15 +1,18 @@
 #!/bin/sh
 # Usage: demo.sh BUILD_FOLDER
-# Generates a site at national-grid coordinates and draws it, and then a flight from there to the stars.
-# Then it generates an office and its scan, and verifies the one by the other.
+# Fills BUILD_FOLDER/demo with the files that the manual's examples run on, and draws some of them.
 set -eu
 
-site=$1/demo
-mkdir -p "$site"
-"$1/demo-site" "$site"
+build=$(cd "$1" && pwd)
+mkdir -p "$build/demo"
+cp -R "$(dirname "$0")/../tools/demo/." "$build/demo"
+cd "$build/demo"
+PATH=$build:$PATH
+demo-site .
+demo-earthworks .
+demo-office .
+
 set -x
-"$1/vernier" render "$site/ground.xml" "$site/road.xml" "$site/scan.laz" --shadows -o "$site/site.png"
-cp "$(dirname "$0")/../tools/pull_back.json" "$site"
-"$1/vernier" fly "$site/pull_back.json" --shadows --size 640x360 --sheet "$site/pull-back.png"
-"$1/demo-office" "$site"
-"$1/vernier" verify "$site/office.e57" --reference "$site/office.ifc" --report "$site/office.html" -o "$site/office.bcf"
+vernier render ground.xml road.xml scan.laz --shadows -o site.png
+vernier fly pull_back.json --shadows --size 640x360 --sheet pull-back.png
+vernier verify office.e57 --reference office.ifc --report office.html -o office.bcf

@@ -1,13 +1,18 @@
 /* Usage: demo-office FOLDER [RAYS]
    Writes office.ifc, and office.e57: a simulated scan of that building as it was built, with some
-   faults, furniture, and 2 mm of noise. RAYS is for each of its twelve stations. */
+   faults, furniture, and 2 mm of noise. RAYS is for each of its twelve stations. For `register` it
+   also writes a tenth of that scan in the scanner's own coordinates as unplaced.e57, and pairs.csv.
+ */
 #include "demo_office.h"
 
 #include "../tests/support/e57_writer.h"
 #include "../tests/support/scanner.h"
 
+#include <unistd.h>
+
 /* The project's origin on the Swiss grid. Its axes are the grid's. */
 #define ORIGIN "2600000.,1200000.,450."
+static const double grid_origin[3] = {2600000, 1200000, 450};
 
 static const struct {
     const char *name;
@@ -70,35 +75,90 @@ static void build_site(vn_scene *site, const vn_scene *design, const vn_pos *ori
     site_new_box(site, model, "ground", (double[]){-20, -14, -1, 40, 30, -0.25});
 }
 
-static bool write_scan(const char *path, vn_scene *site, const vn_pos *origin, size_t rays)
+/* The scanner's own axes are turned by 37 degrees, about a place in the first room. */
+static void to_scanner_axes(const double in_project[3], double out[3])
 {
-    e57_writer *writer = e57_create(path, "EPSG:2056");
-    if (!writer)
+    double c = cos(37 * M_PI / 180), s = sin(37 * M_PI / 180);
+    double x = in_project[0] - 3, y = in_project[1] - 2;
+    out[0] = c * x - s * y;
+    out[1] = s * x + c * y;
+    out[2] = in_project[2] - 1.5;
+}
+
+static void to_grid(const double in_project[3], double out[3])
+{
+    for (int axis = 0; axis < 3; axis++)
+        out[axis] = grid_origin[axis] + in_project[axis];
+}
+
+static void add_station(e57_writer *writer, size_t number, const double at[3],
+                        const site_scan *scan, size_t every,
+                        void (*convert)(const double[3], double[3]))
+{
+    char name[32];
+    snprintf(name, sizeof name, "Station %zu", number);
+    e57_scan station = {.name = name};
+    convert(at, station.position);
+    e57_begin_scan(writer, &station);
+    for (size_t i = 0; i < scan->point_count; i += every) {
+        e57_point point = {0};
+        convert(scan->points + 3 * i, point.at);
+        e57_add(writer, &point);
+    }
+    e57_end_scan(writer);
+}
+
+static bool write_scans(vn_scene *site, size_t rays)
+{
+    e57_writer *placed = e57_create("office.e57", "EPSG:2056");
+    e57_writer *unplaced = placed ? e57_create("unplaced.e57", NULL) : NULL;
+    if (!unplaced) {
+        if (placed)
+            e57_close(placed);
         return false;
+    }
     vn_deviation *caster;
     must(vn_deviation_create(site, NULL, &caster, err));
     site_scan scan = site_scan_create(rays);
-    double offset[3];
-    vn_pos_delta(origin, &(vn_pos){0}, offset);
     uint64_t seed = 1;
     size_t count = sizeof stations / sizeof *stations;
     for (size_t i = 0; i < 2 * count; i++) {
         const double at[3] = {stations[i % count][0], stations[i % count][1],
                               1.5 + (i < count ? 0 : STOREY_HEIGHT)};
-        char name[32];
-        snprintf(name, sizeof name, "Station %zu", i + 1);
         site_sweep(caster, at, 0.002, &seed, &scan);
-        e57_begin_scan(writer, &(e57_scan){.name = name,
-                                           .position = {offset[0] + at[0], offset[1] + at[1],
-                                                        offset[2] + at[2]}});
-        for (const double *p = scan.points; p < scan.points + 3 * scan.point_count; p += 3)
-            e57_add(writer,
-                    &(e57_point){.at = {offset[0] + p[0], offset[1] + p[1], offset[2] + p[2]}});
-        e57_end_scan(writer);
+        add_station(placed, i + 1, at, &scan, 1, to_grid);
+        add_station(unplaced, i + 1, at, &scan, 10, to_scanner_axes);
     }
     site_scan_free(&scan);
     vn_deviation_destroy(caster);
-    return e57_close(writer);
+    bool placed_is_whole = e57_close(placed);
+    return e57_close(unplaced) && placed_is_whole;
+}
+
+/* Corners as a person would pick them, to a centimetre. The door is picked at its wrong jamb. */
+static bool write_pairs(void)
+{
+    static const struct {
+        const char *name;
+        double at[3], blunder;
+    } pairs[] = {{"SW floor", {0.3, 0.3, 0}},
+                 {"SE floor", {17.7, 0.3, 0}},
+                 {"NE ceiling", {17.7, 9.7, CLEAR_HEIGHT}},
+                 {"NW upstairs", {0.3, 9.7, STOREY_HEIGHT}},
+                 {"Door", {6, 4, 2.1}, 0.9}};
+    FILE *file = fopen("pairs.csv", "w");
+    if (!file)
+        return false;
+    fputs("name,scan x,scan y,scan z,model x,model y,model z\n", file);
+    for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++) {
+        const double *at = pairs[i].at;
+        double moving[3], fixed[3];
+        to_scanner_axes((double[]){at[0], at[1] + pairs[i].blunder, at[2]}, moving);
+        to_grid(at, fixed);
+        fprintf(file, "%s,%.2f,%.2f,%.2f,%.2f,%.2f,%.2f\n", pairs[i].name, moving[0], moving[1],
+                moving[2], fixed[0], fixed[1], fixed[2]);
+    }
+    return fclose(file) == 0;
 }
 
 int main(int argc, char **argv)
@@ -108,10 +168,8 @@ int main(int argc, char **argv)
         fputs("usage: demo-office FOLDER [RAYS]\n", stderr);
         return 2;
     }
-    char path[4096];
-    snprintf(path, sizeof path, "%s/office.ifc", argv[1]);
-    if (!write_office(path, ORIGIN ",1.,0.")) {
-        perror(path);
+    if (chdir(argv[1]) != 0 || !write_office("office.ifc", ORIGIN ",1.,0.")) {
+        perror(argv[1]);
         return 1;
     }
     vn_scene *design, *site;
@@ -119,12 +177,11 @@ int main(int argc, char **argv)
     must(vn_pos_parse(ORIGIN, &origin, err));
     must(vn_scene_create(NULL, &design, err));
     must(vn_scene_create(NULL, &site, err));
-    must(vn_scene_load(design, path, NULL, NULL, err));
+    must(vn_scene_load(design, "office.ifc", NULL, NULL, err));
     build_site(site, design, &origin);
-    snprintf(path, sizeof path, "%s/office.e57", argv[1]);
-    bool written = write_scan(path, site, &origin, rays);
+    bool written = write_scans(site, rays) && write_pairs();
     if (!written)
-        perror(path);
+        perror(argv[1]);
     vn_scene_destroy(design);
     vn_scene_destroy(site);
     return !written;

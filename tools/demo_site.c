@@ -1,40 +1,15 @@
-/* Generates the demo site in ETRS-GK21 (EPSG:3875), where eastings are 21.5 million metres: the
-   ground and a road as LandXML, and a coloured scan of trees and houses as LAZ.
+/* Generates the site that the demo draws: the ground and a road as LandXML, a coloured scan of
+   trees and houses as LAZ, and a survey bolt as OBJ.
    Usage: demo-site FOLDER */
-#include <laszip/laszip_api.h>
+#include "demo_survey.h"
 
 #include <math.h>
-#include <stdbool.h>
-#include <stdint.h>
-#include <stdio.h>
-#include <string.h>
 #include <unistd.h>
 
-#define EAST 21530000.0
-#define NORTH 6782000.0
 #define BOLT_X 150.0
 #define BOLT_Y 110.5
 #define BOLT_Z 21.8
-enum { WIDTH = 420, DEPTH = 260, GRID = 2, ROAD_COLUMNS = 7 }; /* metres, but for the last */
-
-static double random_unit(uint64_t *state)
-{
-    *state = *state * 6364136223846793005U + 1442695040888963407U;
-    return (double)(*state >> 11) * 0x1p-53;
-}
-
-static double hill(double x, double y, double centre_x, double centre_y, double width)
-{
-    return exp(-(pow(x - centre_x, 2) + pow(y - centre_y, 2)) / (width * width));
-}
-
-static double natural_height(double x, double y)
-{
-    return 20 + 34 * hill(x, y, 90, 225, 75) + 24 * hill(x, y, 340, 235, 60) +
-           12 * hill(x, y, 60, 20, 55) - 8 * hill(x, y, 235, 110, 70) +
-           1.3 * sin(x / 19 + 2 * sin(y / 31)) * cos(y / 23) +
-           0.3 * sin(x / 7 + y / 5) * sin(y / 8 - x / 11);
-}
+enum { ROAD_COLUMNS = 7 };
 
 static double road_y(double x)
 {
@@ -72,59 +47,6 @@ static void road_point(int column, int row, double xyz[3])
         xyz[1] += row ? 0.02 : -0.02;
         xyz[2] -= 0.01;
     }
-}
-
-static bool write_surface(const char *path, const char *name, int columns, int rows,
-                          void (*point)(int, int, double[3]))
-{
-    FILE *file = fopen(path, "w");
-    if (!file)
-        return false;
-    fprintf(file,
-            "<?xml version=\"1.0\"?>\n<LandXML xmlns=\"http://www.landxml.org/schema/LandXML-1.2\" "
-            "version=\"1.2\">\n"
-            "<Units><Metric linearUnit=\"meter\" areaUnit=\"squareMeter\" "
-            "volumeUnit=\"cubicMeter\"/></Units>\n"
-            "<CoordinateSystem name=\"GK21\" epsgCode=\"3875\"/>\n"
-            "<Surfaces><Surface name=\"%s\"><Definition surfType=\"TIN\"><Pnts>\n",
-            name);
-    for (int i = 0; i < columns * rows; i++) {
-        double xyz[3];
-        point(i % columns, i / columns, xyz);
-        fprintf(file, "<P id=\"%d\">%.3f %.3f %.3f</P>\n", i + 1, NORTH + xyz[1], EAST + xyz[0],
-                xyz[2]);
-    }
-    fputs("</Pnts><Faces>\n", file);
-    for (int id = 1; id < columns * (rows - 1); id++)
-        if (id % columns)
-            fprintf(file, "<F>%d %d %d</F><F>%d %d %d</F>\n", id, id + 1, id + columns, id + 1,
-                    id + columns + 1, id + columns);
-    fputs("</Faces></Definition></Surface></Surfaces>\n</LandXML>\n", file);
-    return fclose(file) == 0;
-}
-
-typedef struct {
-    laszip_POINTER writer;
-    laszip_point_struct *point;
-    uint64_t seed;
-    bool failed;
-} scan;
-
-enum { ROAD = 11, TREE = 5, BUILDING = 6 }; /* ASPRS classes */
-
-static void emit(scan *s, double x, double y, double z, unsigned rgb, double light,
-                 unsigned char class)
-{
-    s->point->X = (laszip_I32)lround(x * 1000);
-    s->point->Y = (laszip_I32)lround(y * 1000);
-    s->point->Z = (laszip_I32)lround(z * 1000);
-    s->point->classification = class & 31U;
-    light *= 0.92 + 0.16 * random_unit(&s->seed);
-    s->point->intensity = (laszip_U16)(light * (rgb >> 8 & 255) * 100);
-    for (int channel = 0; channel < 3; channel++)
-        s->point->rgb[channel] =
-            (laszip_U16)fmin((rgb >> (16 - 8 * channel) & 255) * light * 257, 65535);
-    s->failed |= laszip_write_point(s->writer) || laszip_update_inventory(s->writer);
 }
 
 static void scan_tree(scan *s, double x, double y)
@@ -188,28 +110,6 @@ static void scan_site(scan *s)
     }
 }
 
-static bool write_scan(const char *path)
-{
-    static const laszip_geokey_struct keys[] = {
-        {1024, 0, 1, 1}, {3072, 0, 1, 3875}, {3076, 0, 1, 9001}, {4099, 0, 1, 9001}};
-    scan s = {.seed = 1};
-    laszip_header_struct *header;
-    if (laszip_create(&s.writer) || laszip_get_header_pointer(s.writer, &header))
-        return false;
-    header->point_data_format = 2;
-    header->point_data_record_length = 26;
-    header->x_scale_factor = header->y_scale_factor = header->z_scale_factor = 0.001;
-    header->x_offset = EAST;
-    header->y_offset = NORTH;
-    s.failed = laszip_set_geokeys(s.writer, 4, keys) || laszip_open_writer(s.writer, path, 1) ||
-               laszip_get_point_pointer(s.writer, &s.point);
-    if (!s.failed)
-        scan_site(&s);
-    s.failed = s.failed || laszip_close_writer(s.writer);
-    laszip_destroy(s.writer);
-    return !s.failed;
-}
-
 /* An M20 survey bolt with its washer, in a concrete pillar on the verge. Both are turned from
    rings. */
 static bool write_bolt(const char *path, const char *materials_path)
@@ -254,7 +154,7 @@ int main(int argc, char **argv)
     if (chdir(argv[1]) == 0 &&
         write_surface("ground.xml", "Ground", WIDTH / GRID + 1, DEPTH / GRID + 1, ground_point) &&
         write_surface("road.xml", "Road", WIDTH / GRID + 1, ROAD_COLUMNS, road_point) &&
-        write_scan("scan.laz") && write_bolt("bolt.obj", "bolt.mtl"))
+        write_scan("scan.laz", scan_site) && write_bolt("bolt.obj", "bolt.mtl"))
         return 0;
     perror(argv[1]);
     return 1;
