@@ -9,19 +9,18 @@ enum { EXIT_FAILED = 1, EXIT_USAGE = 2, EXIT_CHECK = 3 };
 /* A command is the library's job of the same name, and its flags are that job's options. */
 typedef struct {
     const char *name;
-    const char *arguments; /* for its line of usage */
-    const char *summary;   /* NULL: the job's */
+    const char *arguments;   /* for its line of usage */
+    const char *group;       /* the heading of the group that starts with it, or NULL */
+    const char *summary;     /* NULL: the job's */
+    const char *examples[4]; /* each follows "vernier ", and NULL follows the last */
     /* In place of running the job and printing its result. It returns the exit status. */
     int (*run)(const command_line *line);
 } command;
 
-/* NULL if there is none. */
+/* These two give NULL if there is none. */
+const command *command_at(size_t index);
 const command *find_command(const char *name);
-
-void print_overview(FILE *stream);
-void print_help(const command *chosen);
-void print_man_page(void);
-void print_completion(void);
+const char *summary_of(const command *chosen);
 
 /* main.c: what a command with its own `run` needs. */
 vn_job_host command_host(const command_line *line, progress_bar *bar);

@@ -4,10 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct {
-    char text[40];
-} flag_name;
-
 static flag_name flag_of(const char *option)
 {
     flag_name flag;
@@ -18,14 +14,12 @@ static flag_name flag_of(const char *option)
     return flag;
 }
 
-/* As help and messages show it. */
-static flag_name usual_flag_of(const char *option)
+flag_name usual_flag_of(const char *option)
 {
     return strcmp(option, "output") == 0 ? (flag_name){"-o"} : flag_of(option);
 }
 
-/* Inputs stand without a flag. */
-static bool has_flag(const vn_job_option_info *option)
+bool has_flag(const vn_job_option_info *option)
 {
     return strcmp(option->name, "input") != 0;
 }
@@ -163,19 +157,4 @@ void with_flags(const char *message, char *text, size_t size)
         }
     }
     text[used] = '\0';
-}
-
-void visit_flags(const char *command,
-                 void (*visit)(const char *flag, const char *form, const char *help))
-{
-    vn_job_option_info option = {.struct_size = sizeof option};
-    for (size_t i = 0; vn_job_get_option_info(command, i, &option, NULL) == VN_OK; i++) {
-        char help[256];
-        with_flags(option.help, help, sizeof help);
-        if (has_flag(&option))
-            visit(usual_flag_of(option.name).text, option.form, help);
-    }
-    visit("--json", NULL, "print one JSON object on standard output");
-    visit("--quiet", NULL, "show no progress bar");
-    visit("--help", NULL, "show this");
 }

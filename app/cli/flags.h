@@ -27,9 +27,14 @@ bool read_command_line(char **arguments, command_line *out, char *message, size_
 /* The last one for that option, or NULL. */
 const setting *find_setting(const command_line *line, const char *option);
 
-/* Each flag of a command, or of all for NULL. `form` is NULL for a switch. */
-void visit_flags(const char *command,
-                 void (*visit)(const char *flag, const char *form, const char *help));
+typedef struct {
+    char text[40];
+} flag_name;
+
+/* Inputs stand without a flag. */
+bool has_flag(const vn_job_option_info *option);
+/* As help and messages show it. */
+flag_name usual_flag_of(const char *option);
 /* The library's message, with each `option` that it names spelled as its flag. */
 void with_flags(const char *message, char *text, size_t size);
 

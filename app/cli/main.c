@@ -2,6 +2,7 @@
    and sets the exit status. */
 #include "commands.h"
 #include "film.h"
+#include "help.h"
 #include "installation.h"
 #include "terminal.h"
 

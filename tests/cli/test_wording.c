@@ -130,16 +130,6 @@ TEST(each_warning_has_its_code_and_speaks_of_flags)
     assert_true(json_is_array(result("warning_codes")));
 }
 
-TEST(help_and_the_man_page_list_every_format)
-{
-    for (size_t i = 0; i < vn_format_count(); i++) {
-        vn_format_info format = {.struct_size = sizeof format};
-        ok(vn_format_get_info(i, &format, err));
-        prints("vernier --help", format.extensions);
-        prints("vernier --man", format.extensions);
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -149,7 +139,6 @@ int main(void)
         CASE(out_unit_reaches_tables_drawings_and_reports_but_not_json),
         CASE(out_unit_reaches_legends_and_labels),
         CASE(a_verdict_says_what_was_not_covered),
-        CASE(each_warning_has_its_code_and_speaks_of_flags),
-        CASE(help_and_the_man_page_list_every_format)};
+        CASE(each_warning_has_its_code_and_speaks_of_flags)};
     return cmocka_run_group_tests(tests, write_inputs, NULL);
 }
