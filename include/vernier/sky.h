@@ -99,8 +99,14 @@ typedef struct {
 
 VN_API vn_status vn_body_create(vn_scene *scene, vn_model model, const vn_body *body,
                                 vn_object *out, vn_error *err);
-/* The first body of that name, in any letter case; none if there is no such body. */
+/* The first body of that name, in any letter case, or else of that catalogue or NAIF number; none
+   if there is no such body. */
 VN_API vn_object vn_scene_find_body(const vn_scene *scene, const char *name);
+/* Returns how many bodies have that number, or `text` in their name, and writes up to `capacity` of
+   them to `found`, the best first. Letter case, spaces and punctuation play no part. If there are
+   none, it gives those that are spelt nearly so. It reads every name. */
+VN_API size_t vn_scene_search_bodies(const vn_scene *scene, const char *text, vn_object *found,
+                                     size_t capacity);
 /* Whether any of the scene's objects is a body. */
 VN_API bool vn_scene_has_bodies(const vn_scene *scene);
 VN_API vn_status vn_body_get_info(vn_scene *scene, vn_object body, vn_body_info *out,

@@ -57,6 +57,22 @@ void vn_note_body_name(vn_model_data *model, uint32_t object);
  */
 VN_SHARED uint32_t vn_model_find_body(const vn_model_data *model, const char *name, size_t length);
 
+/* For the body that is about to become the model's next object. False without memory. */
+bool vn_note_body_number(vn_model_data *model, int64_t number);
+/* The whole number that the first `length` bytes are, or 0. */
+int64_t vn_number_in_name(const char *name, size_t length);
+
+typedef struct {
+    vn_body_data *body; /* NULL: there is none */
+    const vn_model_data *model;
+    uint32_t object;
+} vn_body_ref;
+/* In all of a scene's models: by its name, or else by its catalogue or NAIF number. */
+vn_body_ref vn_look_up_body(const vn_scene *scene, const char *name, size_t length);
+
+/* search.c: fails for a name that no body has, and lists those that are like it. */
+vn_status vn_fail_body_name(const vn_scene *scene, const char *name, vn_error *err);
+
 /* ---- surface.c ---- */
 
 /* Up to VN_MAX_PADS. They take the place of those that it has. */

@@ -17,13 +17,8 @@ size_t vn_body_name_length(const char *frame)
 /* Its place among the sky's bodies, or VN_NONE. */
 static uint32_t body_named(const vn_sky *sky, const char *name, size_t length)
 {
-    for (size_t i = 0; i < sky->scene->models.count; i++) {
-        const vn_model_data *model = sky->scene->models.items[i];
-        uint32_t object = vn_model_find_body(model, name, length);
-        if (object != VN_NONE)
-            return vn_body_of(model, object)->place;
-    }
-    return VN_NONE;
+    const vn_body_data *body = vn_look_up_body(sky->scene, name, length).body;
+    return body ? body->place : VN_NONE;
 }
 
 const vn_placed *vn_sky_find(const vn_sky *sky, vn_object handle)

@@ -1,9 +1,9 @@
-/* Finding bodies by name. A model keeps a map from the hash of each name, in lower case, to the
-   first object that had it. Objects move down when one is removed, and nobody tells the map, so
-   each of its answers is checked. A wrong one costs only a search through all of the model's
-   objects. */
+/* Finding bodies by name or number. A model keeps a map from the hash of each name, in lower case,
+   and of each number, to the first object that had it. Objects move down when one is removed, and
+   nobody tells the map, so each of its answers is checked. A wrong one costs only a search through
+   all of the model's objects. */
 #include "base/text.h"
-#include "sky/body.h"
+#include "sky/missions/motion.h"
 
 typedef struct {
     vn_owned owned;
@@ -32,7 +32,12 @@ static uint64_t hash_of(const char *name, size_t length)
     return hash;
 }
 
-bool vn_reserve_body_name(vn_model_data *model, const char *name)
+static uint64_t hash_of_number(int64_t number)
+{
+    return vn_mix(vn_mix((uint64_t)number));
+}
+
+static bool reserve(vn_model_data *model, uint64_t hash)
 {
     const vn_allocator *mem = &model->host.mem;
     body_names *names = names_of(model);
@@ -42,7 +47,22 @@ bool vn_reserve_body_name(vn_model_data *model, const char *name)
         *names = (body_names){.owned = {free_names}, .mem = *mem};
         model->attached[VN_ATTACHED_BODY_NAMES] = &names->owned;
     }
-    return vn_map_slot(mem, &names->objects, hash_of(name, strlen(name))) != NULL;
+    return vn_map_slot(mem, &names->objects, hash) != NULL;
+}
+
+bool vn_reserve_body_name(vn_model_data *model, const char *name)
+{
+    return reserve(model, hash_of(name, strlen(name)));
+}
+
+bool vn_note_body_number(vn_model_data *model, int64_t number)
+{
+    uint64_t hash = hash_of_number(number);
+    if (!reserve(model, hash))
+        return false;
+    if (vn_map_get(&names_of(model)->objects, hash) == VN_NONE)
+        vn_map_update(&names_of(model)->objects, hash, (uint32_t)model->objects.count);
+    return true;
 }
 
 void vn_note_body_name(vn_model_data *model, uint32_t object)
@@ -78,12 +98,52 @@ uint32_t vn_model_find_body(const vn_model_data *model, const char *name, size_t
     return VN_NONE;
 }
 
+static uint32_t find_number(const vn_model_data *model, int64_t number)
+{
+    if (!model->has_bodies)
+        return VN_NONE;
+    uint32_t noted = vn_map_get(&names_of(model)->objects, hash_of_number(number));
+    if (noted == VN_NONE)
+        return VN_NONE;
+    if (noted < model->objects.count && vn_body_number(vn_body_of(model, noted)) == number)
+        return noted;
+    for (uint32_t i = 0; i < model->objects.count; i++)
+        if (vn_body_number(vn_body_of(model, i)) == number)
+            return i;
+    return VN_NONE;
+}
+
+int64_t vn_number_in_name(const char *name, size_t length)
+{
+    bool is_negative = length && *name == '-';
+    int64_t number = 0;
+    for (size_t i = is_negative; i < length; i++) {
+        if (name[i] < '0' || name[i] > '9' || i == 18)
+            return 0;
+        number = number * 10 + (name[i] - '0');
+    }
+    return is_negative ? -number : number;
+}
+
+vn_body_ref vn_look_up_body(const vn_scene *scene, const char *name, size_t length)
+{
+    vn_body_ref found = {.object = VN_NONE};
+    for (size_t i = 0; found.object == VN_NONE && i < scene->models.count; i++) {
+        found.model = scene->models.items[i];
+        found.object = vn_model_find_body(found.model, name, length);
+    }
+    int64_t number = vn_number_in_name(name, length);
+    for (size_t i = 0; number && found.object == VN_NONE && i < scene->models.count; i++) {
+        found.model = scene->models.items[i];
+        found.object = find_number(found.model, number);
+    }
+    found.body = found.object == VN_NONE ? NULL : vn_body_of(found.model, found.object);
+    return found;
+}
+
 vn_object vn_scene_find_body(const vn_scene *scene, const char *name)
 {
-    for (size_t i = 0; scene && name && i < scene->models.count; i++) {
-        uint32_t found = vn_model_find_body(scene->models.items[i], name, strlen(name));
-        if (found != VN_NONE)
-            return (vn_object){scene->models.items[i]->objects.items[found].id};
-    }
-    return (vn_object){0};
+    vn_body_ref found =
+        scene && name ? vn_look_up_body(scene, name, strlen(name)) : (vn_body_ref){0};
+    return (vn_object){found.body ? found.model->objects.items[found.object].id : 0};
 }

@@ -79,9 +79,14 @@ static vn_status set_named(vn_job *job, const char *option, const vn_name_list *
         const bool *found = look_up(&wanted, list->items[i]);
         if (found && *found)
             continue;
+        vn_object body = vn_scene_find_body(job->scene, list->items[i]); /* such as by number */
+        if (body.id) {
+            VN_TRY(set(job->scene, body, value, &job->err));
+            continue;
+        }
         vn_error_set(&job->err, VN_BAD_ARGUMENT, "name_unknown",
-                     "`%s`: no object or model is named '%.200s'; info with `objects` lists them",
-                     option, list->items[i]);
+                     "`%s`: no object or model is named '%.200s'%s; info with `objects` lists them",
+                     option, list->items[i], vn_suggest_body(job->scene, list->items[i]).text);
         vn_blame_option(&job->err, option);
         return VN_BAD_ARGUMENT;
     }

@@ -1,8 +1,9 @@
 /* Walking over a scene's objects, from the names that users give to objects, and back. */
-#include "workflow/job.h"
+#include "workflow/properties.h"
 
 #include <vernier/tools.h>
 
+#include <stdio.h>
 #include <stdlib.h>
 
 bool vn_walk_objects(const vn_scene *scene, vn_object_walk *walk)
@@ -53,6 +54,17 @@ const char **vn_sorted_names(vn_job *job, const char *const *names, size_t count
     return sorted;
 }
 
+vn_suggestion vn_suggest_body(const vn_scene *scene, const char *name)
+{
+    vn_suggestion out = {""};
+    vn_object best;
+    vn_object_info info = {.struct_size = sizeof info};
+    if (vn_scene_search_bodies(scene, name, &best, 1) &&
+        vn_object_get_info(scene, best, &info, NULL) == VN_OK)
+        snprintf(out.text, sizeof out.text, " (the nearest is '%.80s')", info.name);
+    return out;
+}
+
 vn_status vn_job_find_subject(vn_job *job, vn_fit_options *fit)
 {
     const char *name = job->settings.look_at;
@@ -71,7 +83,8 @@ vn_status vn_job_find_subject(vn_job *job, vn_fit_options *fit)
         }
     }
     return vn_fail_as(&job->err, VN_BAD_ARGUMENT, "name_unknown",
-                      "`look_at`: no body, model or object is named '%.200s'", name);
+                      "`look_at`: no body, model or object is named '%.200s'%s", name,
+                      vn_suggest_body(job->scene, name).text);
 }
 
 /* ---- Naming the source of an object ---- */

@@ -25,6 +25,14 @@ bool vn_condition_holds(const vn_scene *scene, vn_object object, const vn_condit
 /* Fails, naming `option` and some keys that there are, unless an object has this one. */
 vn_status vn_require_key(const vn_scene *scene, const char *key, const char *option, vn_error *err);
 
+/* ---- names.c ---- */
+
+/* To follow a name that was not found. It is "" if no body has one like it. */
+typedef struct {
+    char text[112];
+} vn_suggestion;
+vn_suggestion vn_suggest_body(const vn_scene *scene, const char *name);
+
 /* ---- filters.c ---- */
 
 typedef VN_ARRAY(vn_object) vn_object_array;

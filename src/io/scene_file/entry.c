@@ -2,7 +2,7 @@
    unknown key gets a warning with the known one that is the fewest edits away. */
 #include "io/scene_file/entry.h"
 
-#include "base/text.h"
+#include "base/spelling.h"
 #include "io/text/scan.h"
 #include "scene/provenance.h"
 
@@ -11,32 +11,6 @@
 vn_status vn_entry_fail(const vn_entry *entry, const char *key, const char *problem)
 {
     return vn_fail(entry->err, VN_BAD_FILE, "%s%s: %s", entry->place, key, problem);
-}
-
-static size_t least_of(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
-/* Levenshtein's, without regard to case. `row` holds the distances from what has been read of
-   `given` to each start of `known`, which is shorter than 32 bytes. */
-static size_t edit_distance(const char *given, const char *known, size_t known_length)
-{
-    size_t row[32];
-    for (size_t j = 0; j <= known_length; j++)
-        row[j] = j;
-    for (size_t i = 0; given[i] && i < 64; i++) {
-        size_t diagonal = row[0];
-        row[0] = i + 1;
-        for (size_t j = 1; j <= known_length; j++) {
-            bool differ = vn_lower_case(given[i]) != vn_lower_case(known[j - 1]);
-            size_t by_replacing = diagonal + differ;
-            size_t by_skipping = least_of(row[j], row[j - 1]) + 1;
-            diagonal = row[j];
-            row[j] = least_of(by_replacing, by_skipping);
-        }
-    }
-    return row[known_length];
 }
 
 static const char *next_key(const char *keys)
@@ -58,7 +32,7 @@ static const char *nearest_key(const char *key, const char *keys)
     const char *nearest = keys;
     size_t least = SIZE_MAX;
     for (; *keys; keys = next_key(keys)) {
-        size_t distance = edit_distance(key, keys, strcspn(keys, " "));
+        size_t distance = vn_edit_distance(key, keys, strcspn(keys, " "), false);
         if (distance < least) {
             nearest = keys;
             least = distance;

@@ -16,44 +16,17 @@ enum { LONGEST_LINE = 34 };
 
 static bool find_by_name(const vn_scene *scene, const char *name, vn_named_body *out)
 {
-    for (size_t i = 0; name && i < scene->models.count; i++) {
-        const vn_model_data *model = scene->models.items[i];
-        uint32_t object = vn_model_find_body(model, name, strlen(name));
-        if (object != VN_NONE) {
-            *out = (vn_named_body){vn_body_of(model, object), model,
-                                   model->objects.items[object].name};
-            return true;
-        }
-    }
-    return false;
+    vn_body_ref found = name ? vn_look_up_body(scene, name, strlen(name)) : (vn_body_ref){0};
+    if (found.body)
+        *out =
+            (vn_named_body){found.body, found.model, found.model->objects.items[found.object].name};
+    return found.body != NULL;
 }
 
 vn_status vn_find_named_body(const vn_scene *scene, const char *name, vn_named_body *out,
                              vn_error *err)
 {
-    if (find_by_name(scene, name, out))
-        return VN_OK;
-    char *end, alike[200] = "";
-    int64_t number = strtoll(name, &end, 10);
-    size_t alike_count = 0;
-    for (size_t i = 0; i < scene->models.count; i++) {
-        const vn_model_data *model = scene->models.items[i];
-        for (size_t object = 0; model->has_bodies && object < model->objects.count; object++) {
-            *out = (vn_named_body){vn_body_of(model, object), model,
-                                   model->objects.items[object].name};
-            if (out->body && out->body->motion && number && !*end &&
-                out->body->motion->number == number)
-                return VN_OK;
-            if (!out->body || alike_count == 4 || !vn_find_word(out->name, name))
-                continue;
-            size_t used = strlen(alike);
-            snprintf(alike + used, sizeof alike - used, "%s'%.40s'", used ? ", " : "; there is ",
-                     out->name);
-            alike_count++;
-        }
-    }
-    return vn_fail_as(err, VN_BAD_ARGUMENT, "name_unknown", "there is no body '%.100s'%s", name,
-                      alike);
+    return find_by_name(scene, name, out) ? VN_OK : vn_fail_body_name(scene, name, err);
 }
 
 static vn_time later(vn_time time, double seconds)

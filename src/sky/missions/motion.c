@@ -24,7 +24,8 @@ vn_moment vn_moment_at(const vn_scene *scene, vn_time time)
 vn_status vn_model_add_craft(vn_model_data *model, const vn_body *body, vn_motion *motion,
                              vn_error *err)
 {
-    vn_status status = vn_model_add_body(model, body, err);
+    bool is_noted = !motion->number || vn_note_body_number(model, motion->number);
+    vn_status status = is_noted ? vn_model_add_body(model, body, err) : vn_fail_memory(err);
     if (status)
         vn_disown(&motion->owned);
     else

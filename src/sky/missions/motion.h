@@ -52,6 +52,12 @@ typedef struct vn_motion {
     bool may_be_absent; /* at a time that is not covered it is left out, and the scene goes on */
 } vn_motion;
 
+/* 0 if it has none. It takes NULL. */
+static inline int64_t vn_body_number(const vn_body_data *body)
+{
+    return body && body->motion ? body->motion->number : 0;
+}
+
 enum { VN_MOST_VIEW_CORNERS = 32 };
 
 /* What an instrument sees, as directions in the ICRF. */
