@@ -1,6 +1,7 @@
 /* vernier::core and vernier::io: surfaces from points, their contours, the volumes within
-   boundaries and between stations, and the change between two clouds. docs/surfaces.md and
-   docs/measuring.md have the methods. The scene's rules on threads apply, and warnings go to it.
+   boundaries and between stations, and the change between two clouds. docs/surfaces.md,
+   earthworks.md and deviation.md have the methods. The scene's rules on threads apply, and warnings
+   go to it.
 
    A list of boundaries is a list of objects. Each closed line in them is one boundary. Without any
    line, their points are corners in order. */

@@ -1,6 +1,6 @@
-"""Tests the manual: runs the examples of README.md, docs/ and each command's help on the files
-that `make demo` made, and checks what the pages refer to. docs/architecture.md says how a page marks
-its blocks."""
+"""Tests the manual. It runs the examples of README.md, of docs/ and of each command's help on the
+files that `make demo` made, and checks what the pages refer to. pages.py says how to write a block.
+"""
 
 import argparse
 import re

@@ -1,6 +1,19 @@
 """Reads a Markdown page into its prose and its fenced blocks.
 
-A comment such as <!-- needs: ffmpeg --> on the lines before a block is a mark of that block.
+A page's blocks run in order, in a copy of build/demo and with `vernier` on the PATH:
+
+    sh        must succeed
+    console   the same, and each `$ command` must print what stands below it; `...` is anything
+    json      must load, if it is a scene file or some keys of one
+    c         must compile; statements may use the names of fragment.h
+    python    run as one script, with --python; a `text` block right after one is what it prints
+
+A comment on the line before a block is a mark, which changes that:
+
+    <!-- not run: it opens a window -->   the flags of its commands are still checked
+    <!-- needs: public data, ffmpeg -->   or `web viewer`, any program or a Python module
+    <!-- file: toe.csv -->                the block is saved under that name, for later ones
+    <!-- exits: 3 -->                     the status of its last command
 """
 
 import re

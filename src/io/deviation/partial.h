@@ -1,5 +1,5 @@
 /* A partial result: what a deviation job has counted, as JSON that merges without loss.
-   docs/measuring.md has the format. */
+   docs/deviation.md has the format. */
 #ifndef VN_IO_DEVIATION_PARTIAL_H
 #define VN_IO_DEVIATION_PARTIAL_H
 

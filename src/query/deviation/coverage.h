@@ -1,5 +1,5 @@
 /* What evidence the points give of each object, and how much of its surface they cover.
-   docs/measuring.md states the rule.
+   docs/deviation.md states the rule.
 
    An object's surface is divided into patches: cubes of a grid over it, each split by the way that
    faces look. Samples are spread evenly over it, to weigh the patches and to find what other solids

@@ -1,4 +1,4 @@
-/* Which side of a surface a point is on. docs/measuring.md states the rule.
+/* Which side of a surface a point is on. docs/deviation.md states the rule.
 
    A sheet is a set of an object's faces that hang together along edges where just two faces meet.
    A shell is a set of faces around a volume: one closed sheet, or several sheets, or one that is
