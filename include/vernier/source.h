@@ -3,7 +3,7 @@
 #ifndef VERNIER_SOURCE_H
 #define VERNIER_SOURCE_H
 
-#include <vernier/status.h>
+#include <vernier/scene.h>
 
 VN_BEGIN_DECLS
 
@@ -33,6 +33,10 @@ typedef struct vn_source {
        it fails or not, or for a streamed cloud when its model goes. It may be NULL. */
     void (*release)(void *user);
     void *user;
+    /* Arrays in place of a file, with `positions` and no instances. They load as one object of that
+       name, to which a unit, a translation and a system apply. `bytes` must be set too, for a
+       report's hash: the positions will do. The arrays last as long as those. */
+    const vn_geometry *geometry;
 } vn_source;
 
 /* One file's destination: `write`, or without it the file at the path `name`, which appears whole

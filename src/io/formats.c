@@ -123,6 +123,10 @@ static vn_status fail_unknown(vn_error *err)
 
 vn_status vn_find_data_format(const vn_input *input, const vn_format **out, vn_error *err)
 {
+    static const vn_format arrays = {"arrays", .read = vn_read_arrays};
+    *out = &arrays;
+    if (input->geometry)
+        return VN_OK;
     if (!input->size)
         return vn_fail(err, VN_BAD_FILE, "the file is empty");
     *out = vn_format_of_name(input->name);

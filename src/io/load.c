@@ -24,7 +24,8 @@ static bool is_scene_file(const vn_input *input)
 static vn_status load_input(vn_scene *scene, vn_input *input, const vn_load_options *options,
                             vn_load_result *result, vn_error *err)
 {
-    if (strcmp(input->name, VN_SOLAR_SYSTEM) == 0 || is_scene_file(input))
+    bool is_built_in = strcmp(input->name, VN_SOLAR_SYSTEM) == 0;
+    if (!input->geometry && (is_built_in || is_scene_file(input)))
         return vn_load_scene_file(scene, input, options, vn_read_model, result, err);
     vn_model_data *model;
     VN_TRY(vn_read_model(&scene->host, input, options, NULL, &model, err));

@@ -4,6 +4,7 @@
 
 #include "io/builder.h"
 
+vn_reader vn_read_arrays;
 vn_reader vn_read_dxf;
 vn_reader vn_read_e57;
 vn_reader vn_read_esri_grid;

@@ -111,6 +111,7 @@ static uint32_t facts_of_format(const char *format)
         {"glb", READS_DATA | READS_GLTF | READS_LINKED},
         {"obj", READS_DATA | READS_TEXT | READS_BARE_AXES | READS_LINKED},
         {"ply", READS_DATA | READS_BARE_AXES | READS_LINKED},
+        {"arrays", READS_DATA | READS_BARE_AXES},
         {"ptx", READS_DATA | READS_TEXT | READS_BARE_AXES},
         {"xyz", READS_DATA | READS_TEXT | READS_BARE_AXES | READS_TABLE},
     };

@@ -85,8 +85,8 @@ static const char *pass_literal(vn_pack_channel *c, const char *literal, const c
 
 static void pass_provenance(vn_pack_channel *c, vn_provenance *p)
 {
-    const char *formats[64] = {"packed", "laz", "glb"}; /* and then those of the table */
-    size_t count = 3;
+    const char *formats[64] = {"packed", "laz", "glb", "arrays"}; /* and then the table's */
+    size_t count = 4;
     vn_format_info format = {.struct_size = sizeof format};
     for (size_t i = 0; count < VN_COUNT(formats) && !vn_format_get_info(i, &format, NULL); i++)
         formats[count++] = format.name;

@@ -116,6 +116,11 @@ void vn_put_model_state(vn_writer *w, json_t *entry, vn_model_data *model)
     put_objects(w, entry, model);
 }
 
+static bool came_as_arrays(const vn_model_data *model)
+{
+    return model->provenance->format && strcmp(model->provenance->format, "arrays") == 0;
+}
+
 static vn_status put_models(vn_writer *w, json_t *root, vn_scene *scene, vn_error *err)
 {
     for (size_t i = 0; i < scene->models.count; i++) {
@@ -138,7 +143,7 @@ static vn_status put_models(vn_writer *w, json_t *root, vn_scene *scene, vn_erro
             if (!stands_for_a_scan)
                 VN_TRY(w->carrier->put_model(
                     w->carrier, w, append_to(w, root, "models", json_object()), model, err));
-        } else if (model->provenance->path) {
+        } else if (model->provenance->path && !came_as_arrays(model)) {
             json_t *entry = append_to(w, root, "models", json_object());
             vn_put_model_source(w, entry, model);
             vn_put_model_state(w, entry, model);

@@ -20,6 +20,8 @@ static vn_status check_source(const vn_allocator *mem, const vn_source *source, 
         return vn_fail(err, VN_BAD_ARGUMENT, "a required argument, or a source's name, is NULL");
     if (source->bytes && source->read)
         return vn_fail(err, VN_BAD_ARGUMENT, "a source has bytes or a function to read, not both");
+    if (source->geometry && !source->bytes)
+        return vn_fail(err, VN_BAD_ARGUMENT, "a source with geometry needs bytes to stand for it");
     return VN_OK;
 }
 
@@ -41,6 +43,7 @@ vn_status vn_input_open(const vn_allocator *mem, const vn_source *source, vn_inp
                         .name = vn_copy_text(mem, given.name),
                         .size = given.size,
                         .is_file = !given.bytes && !given.read,
+                        .geometry = given.geometry,
                         .source = given,
                         .resolver_user = given.user,
                         .holders = 1};

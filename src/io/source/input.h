@@ -13,7 +13,8 @@ typedef struct {
     vn_allocator mem;
     char *name;
     uint64_t size;
-    bool is_file; /* `name` is a path */
+    bool is_file;                /* `name` is a path */
+    const vn_geometry *geometry; /* a host's arrays, to load in place of the bytes; or NULL */
 
     /* Only src/io/source looks at these. */
     vn_source source;
