@@ -61,6 +61,14 @@ typedef struct {
     const uint8_t *rgba; /* 8-bit sRGB, top row first */
 } vn_film_frame;
 
+/* The picture of a job's `output`. It lasts for its call. */
+typedef struct {
+    uint64_t struct_size;
+    uint32_t width, height;
+    const uint8_t *rgba; /* 8-bit sRGB, top row first */
+    vn_pick *pick; /* of the whole view, for its ids and depths; NULL without `picks_picture` */
+} vn_job_picture;
+
 /* What the host lends to a job. All of it is optional, and must outlive the job. */
 typedef struct {
     uint64_t struct_size;
@@ -87,6 +95,14 @@ typedef struct {
     /* Encodes what "fly" draws for a film. On failure it sets `err`'s message. Without it a film is
        refused, since the library has no encoder and starts no process. */
     vn_status (*film_frame)(void *user, const vn_film_frame *frame, vn_error *err);
+    /* Gets the picture that is drawn for `output`, which "render" then does not need. */
+    vn_status (*take_picture)(void *user, const vn_job_picture *picture, vn_error *err);
+    uint32_t picks_picture;
+    uint32_t fits_view; /* non-zero: `scene` has no view of its own, so the job fits one */
+    /* In place of `device` and `renderer`: it is called at most once, and only if the job comes to
+       draw. It may leave `*renderer` NULL, and must if there is no `scene`. */
+    vn_status (*lend_gpu)(void *user, bool software, vn_device **device, vn_renderer **renderer,
+                          vn_error *err);
 } vn_job_host;
 
 VN_API vn_status vn_job_create(const char *name, const vn_job_host *host, vn_job **out,

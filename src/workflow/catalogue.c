@@ -68,7 +68,7 @@ static const vn_job_kind kinds[] = {
     {"events", "Closest approaches, eclipses, occultations and passes", vn_run_events,
      VN_OPTIONS_READING | VN_OPTIONS_OUTPUT | VN_OPTIONS_EVENTS, 0, ANY,
      .output = {"csv txt", ".csv"}},
-    {"view", "Set up a scene and its camera for a window", vn_job_set_view,
+    {"view", "Set up a scene and its camera for a window", vn_run_view,
      VN_OPTIONS_VIEW | VN_OPTIONS_WINDOW, 0, ANY},
     {"witness", "Check this GPU's arithmetic against the error bound", vn_run_witness,
      VN_OPTIONS_GPU, 0, 0},

@@ -31,6 +31,11 @@ vn_status vn_job_open_source(vn_job *job, const char *name, vn_source *out)
 
 vn_status vn_job_open_early_sink(vn_job *job, const char *name, vn_sink *out)
 {
+    /* A job that was cancelled in a stage without progress must still write nothing. */
+    const vn_job_host *host = &job->host;
+    bool goes_on = !host->progress || host->progress(host->user, "writing", name, 0);
+    if (!goes_on)
+        return vn_fail(&job->err, VN_CANCELLED, "cancelled");
     *out = VN_INIT(vn_sink, .name = name);
     vn_status status = job->host.open_sink ? job->host.open_sink(job->host.user, name, out) : VN_OK;
     return status ? vn_fail(&job->err, status, "%s: cannot write it: the host has refused", name)

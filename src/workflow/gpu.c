@@ -23,7 +23,9 @@ static void create_device(void *context)
 
 void vn_job_start_opening_device(vn_job *job)
 {
-    struct vn_device_opening *opening = job->device ? NULL : vn_job_memory(job, 1, sizeof *opening);
+    if (job->device || job->host.lend_gpu)
+        return;
+    struct vn_device_opening *opening = vn_job_memory(job, 1, sizeof *opening);
     if (!opening)
         return;
     opening->options = device_options(job);
@@ -43,10 +45,26 @@ static vn_status finish_opening_device(vn_job *job)
     return job->err.status;
 }
 
+static vn_status borrow_gpu(vn_job *job)
+{
+    vn_job_host *host = &job->host;
+    vn_device *device = NULL;
+    vn_renderer *renderer = NULL;
+    VN_TRY(host->lend_gpu(host->user, job->settings.software, &device, &renderer, &job->err));
+    if (!device || (renderer && !host->scene))
+        return vn_fail(&job->err, VN_BAD_ARGUMENT,
+                       "the host has lent no device, or a renderer without its scene");
+    job->device = device;
+    job->renderer = host->renderer = renderer;
+    return VN_OK;
+}
+
 vn_status vn_job_open_device(vn_job *job)
 {
     if (job->device)
         return VN_OK;
+    if (job->host.lend_gpu)
+        return borrow_gpu(job);
     if (job->opening)
         return finish_opening_device(job);
     vn_device_options options = device_options(job);
@@ -55,9 +73,9 @@ vn_status vn_job_open_device(vn_job *job)
 
 vn_status vn_job_open_renderer(vn_job *job)
 {
+    VN_TRY(vn_job_open_device(job));
     if (job->renderer)
         return VN_OK;
-    VN_TRY(vn_job_open_device(job));
     return vn_renderer_create(job->device, job->scene, &job->renderer, &job->err);
 }
 
@@ -68,7 +86,7 @@ void vn_job_close_gpu(vn_job *job)
     vn_pick_destroy(job->pick);
     if (!job->host.renderer)
         vn_renderer_destroy(job->renderer);
-    if (!job->host.device)
+    if (!job->host.device && !job->host.lend_gpu)
         vn_device_destroy(job->device);
 }
 

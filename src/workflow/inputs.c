@@ -63,7 +63,7 @@ vn_load_options vn_job_load_options(vn_job *job, const char *name)
     /* A job that takes no budget holds its clouds whole, but a raster is still bounded. */
     bool is_raster = vn_lists_word("tif tiff", vn_name_extension(name));
     uint64_t memory = !job->memory_share && is_raster ? job->host.memory : memory_for(job, name);
-    bool hands_over_scene = job->kind->run == vn_job_set_view || job->kind->run == vn_run_load;
+    bool hands_over_scene = job->kind->run == vn_run_view || job->kind->run == vn_run_load;
     if (job->host.loads_gradually && hands_over_scene && !settings->site) /* a site needs all */
         flags |= VN_LOAD_GRADUALLY;
     if (settings->no_reproject)

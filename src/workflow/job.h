@@ -86,7 +86,7 @@ struct vn_job {
 vn_job_step vn_run_load, vn_run_info, vn_run_objects, vn_run_render, vn_run_pick, vn_run_select,
     vn_run_measure, vn_run_deviate, vn_run_verify, vn_run_merge, vn_run_register, vn_run_volume,
     vn_run_station, vn_run_section, vn_run_fly, vn_run_locate, vn_run_events, vn_run_share,
-    vn_run_witness, vn_run_surface, vn_run_contour;
+    vn_run_view, vn_run_witness, vn_run_surface, vn_run_contour;
 
 vn_status vn_find_job_kind(const char *name, const vn_job_kind **out, vn_error *err);
 /* Whether the option was given. */

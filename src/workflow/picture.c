@@ -4,7 +4,8 @@
 vn_status vn_job_take_picture(vn_job *job, vn_picture *out)
 {
     /* Ids are a pick, and picks need every point that shows. */
-    bool full_detail = (job->draw.flags & VN_DRAW_FULL_DETAIL) || job->settings.id;
+    bool picks = job->settings.id || job->host.picks_picture;
+    bool full_detail = (job->draw.flags & VN_DRAW_FULL_DETAIL) || picks;
     VN_TRY(vn_job_refine(job, full_detail));
     VN_TRY(vn_job_open_renderer(job));
     VN_TRY(vn_renderer_draw(job->renderer, &job->draw, &job->err));
@@ -36,8 +37,12 @@ static void put_label(void *user, const char *text, double x, double y)
     vn_put_close(out);
 }
 
+/* Picks the whole view, and lists what shows in it. */
 static vn_status put_ids(vn_job *job)
 {
+    vn_pick_destroy(job->pick);
+    job->pick = NULL;
+    VN_TRY(vn_pick_request(job->renderer, &job->draw, NULL, &job->pick, &job->err));
     const vn_object *objects;
     size_t count;
     VN_TRY(vn_pick_objects(job->pick, &objects, &count, &job->err));
@@ -59,12 +64,17 @@ static vn_status write_ids(vn_job *job, uint32_t width, uint32_t height)
     vn_object *ids = vn_job_memory(job, count, sizeof *ids);
     if (!ids)
         return VN_OUT_OF_MEMORY;
-    vn_pick_destroy(job->pick);
-    job->pick = NULL;
-    VN_TRY(vn_pick_request(job->renderer, &job->draw, NULL, &job->pick, &job->err));
     VN_TRY(vn_pick_ids(job->pick, ids, count, &job->err));
-    VN_TRY(put_ids(job));
     return vn_job_save_picture(job, &(vn_picture){width, height, (uint8_t *)ids}, job->settings.id);
+}
+
+static vn_status hand_to_host(vn_job *job, const vn_picture *drawn)
+{
+    const vn_job_host *host = &job->host;
+    vn_job_picture picture =
+        VN_INIT(vn_job_picture, .width = drawn->width, .height = drawn->height,
+                .rgba = drawn->pixels, .pick = host->picks_picture ? job->pick : NULL);
+    return host->take_picture(host->user, &picture, &job->err);
 }
 
 vn_status vn_job_draw_to_output(vn_job *job)
@@ -81,7 +91,11 @@ vn_status vn_job_draw_to_output(vn_job *job)
         VN_TRY(vn_renderer_visit_labels(job->renderer, put_label, &job->out, &job->err));
         vn_put_close(&job->out);
     }
+    if (settings->id || job->host.picks_picture)
+        VN_TRY(put_ids(job));
+    if (job->host.take_picture)
+        VN_TRY(hand_to_host(job, &drawn));
     if (settings->id)
         VN_TRY(write_ids(job, drawn.width, drawn.height));
-    return vn_job_save_picture(job, &drawn, settings->output);
+    return settings->output ? vn_job_save_picture(job, &drawn, settings->output) : VN_OK;
 }

@@ -136,7 +136,7 @@ vn_status vn_job_set_camera(vn_job *job)
     if (settings->near_distance > 0)
         vn_camera_set_near(camera, settings->near_distance);
     /* A host's scene that came with models has its own view, and so has a plan. */
-    bool has_view = job->lent_models || settings->plan;
+    bool has_view = (job->lent_models && !job->host.fits_view) || settings->plan;
     bool file_has_pose = job->file_pose.has_eye || job->file_pose.has_target;
     if (!has_view || asks_for_a_pose(job) || (file_has_pose && !settings->plan))
         VN_TRY(set_pose(job));
@@ -163,4 +163,14 @@ vn_status vn_job_set_view(vn_job *job)
     VN_TRY(vn_job_set_sky(job));
     VN_TRY(vn_job_set_clipping(job));
     return vn_job_set_camera(job);
+}
+
+vn_status vn_run_view(vn_job *job)
+{
+    VN_TRY(vn_job_set_view(job));
+    bool file_has_pose = job->file_pose.has_eye || job->file_pose.has_target;
+    if (job->out.json)
+        vn_put_flag(&job->out, "posed",
+                    asks_for_a_pose(job) || job->settings.plan || file_has_pose);
+    return VN_OK;
 }

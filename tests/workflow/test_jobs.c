@@ -2,6 +2,7 @@
    waiting, in any locale, and with an allocator that fails. */
 #include "support/gpu.h"
 
+#include <vernier/bookmark.h>
 #include <vernier/workflow.h>
 
 #include <locale.h>
@@ -26,8 +27,17 @@ static void close_source(void *user)
     ((memory_host *)user)->open_sources--;
 }
 
+static const double shots[] = {5, 2, 1.25, 6, 3, 7, 1, 1, 0.5};
+static const vn_geometry arrays = {sizeof arrays, VN_POINTS, .vertex_count = 3, .positions = shots,
+                                   .classes = (const uint8_t[]){2, 5, 2}};
+
 static vn_status open_source(void *user, const char *name, vn_source *out)
 {
+    if (strcmp(name, "arrays") == 0) {
+        *out = VN_INIT(vn_source, .name = name, .bytes = shots, .size = sizeof shots,
+                       .geometry = &arrays);
+        return VN_OK;
+    }
     for (size_t i = 0; i < COUNT(files); i++) {
         if (strcmp(name, files[i][0]) != 0)
             continue;
@@ -94,6 +104,106 @@ TEST(a_job_reads_sources_and_writes_sinks)
     assert_non_null(
         strstr(memory.written, "951ac2e8c4131166b73c4b63e1ff72519afef1248c49afb22c71cfc6552dc188"));
     assert_int_equal(memory.open_sources, 0);
+}
+
+TEST(arrays_are_an_input_like_a_file)
+{
+    vn_job *job = JOB("deviate", IN_MEMORY(), "input", "arrays", "input", "slab.obj", "classes",
+                      "2", "unit", "km", "output", "out.csv");
+    ok(vn_job_run(job, err));
+    assert_string_equal(memory.written, "x,y,z,deviation,object\n5000,2000,1250,250,slab\n"
+                                        "1000,1000,500,-500,slab\n");
+    vn_job_destroy(job);
+
+    job = JOB("render", IN_MEMORY(.device = device), "input", "arrays", "size", "8x8", "output",
+              "out.png", "save", "out.json");
+    ok(vn_job_run(job, err));
+    HAS(job, "model_not_saved");
+    vn_job_destroy(job);
+    refused(vn_scene_load_from(scene, &VN_INIT(vn_source, .name = "bare", .geometry = &arrays),
+                               NULL, NULL, err),
+            VN_BAD_ARGUMENT, "needs bytes");
+}
+
+static struct {
+    int loans;
+    vn_object ids[32 * 32];
+    double depths[32 * 32];
+    uint8_t corner[4];
+} lent;
+
+static vn_status lend_gpu(void *user, bool software, vn_device **out_device,
+                          vn_renderer **out_renderer, vn_error *err)
+{
+    lent.loans++;
+    *out_device = device;
+    *out_renderer = renderer;
+    return VN_OK;
+}
+
+static vn_status take_picture(void *user, const vn_job_picture *picture, vn_error *err)
+{
+    memcpy(lent.corner, picture->rgba, sizeof lent.corner);
+    vn_status status = vn_pick_ids(picture->pick, lent.ids, COUNT(lent.ids), err);
+    return status ? status : vn_pick_depths(picture->pick, lent.depths, COUNT(lent.depths), err);
+}
+
+static void run_and_destroy(vn_job *job)
+{
+    ok(vn_job_run(job, err));
+    vn_job_destroy(job);
+}
+
+TEST(a_host_lends_its_gpu_late_and_takes_the_picture)
+{
+    vn_object slab =
+        add_quad(new_model((vn_pos){0}), vn_vec(500, 0, 0), vn_vec(1, 0, 0), vn_vec(0, 1, 0), NULL);
+    vn_job_host host = IN_MEMORY(.scene = scene, .lend_gpu = lend_gpu, .take_picture = take_picture,
+                                 .picks_picture = true, .fits_view = true);
+    run_and_destroy(JOB("info", host, "objects", "true"));
+    assert_int_equal(lent.loans, 0);
+    run_and_destroy(JOB("render", host, "size", "32x32", "background", "102030"));
+    assert_int_equal(lent.loans, 1);
+    assert_memory_equal(lent.corner, ((uint8_t[]){0x10, 0x20, 0x30, 255}), 4);
+    assert_int_equal(lent.ids[16 * 32 + 16].id, slab.id);
+    run_and_destroy(JOB("render", host, "eye", "500,0,7", "target", "500,0,0"));
+    assert_near(lent.depths[16 * 32 + 16], 7, 1e-5);
+}
+
+TEST(a_bookmark_undoes_a_job)
+{
+    vn_model model = new_model((vn_pos){0});
+    add_box(model, (vn_box){vn_vec(0, 0, 0), vn_vec(1, 1, 1)}, NULL);
+    look((vn_pos){0}, vn_vec(3, -4, 3), vn_vec(0, 0, 0), 0);
+    static shot before, after;
+    take(&before, (vn_draw_options){0});
+    vn_bookmark *mark;
+    ok(vn_bookmark_create(scene, &mark, err));
+    run_and_destroy(JOB("view", IN_MEMORY(.scene = scene), "input", "slab.obj", "isolate", "slab",
+                        "section", "0,0,0.5,0,0,1", "ortho", "9", "size", "16x16", "view", "top",
+                        "shadows", "true", "time", "2026-01-01T00:00:00Z"));
+    ok(vn_bookmark_restore(mark, err));
+    vn_bookmark_destroy(mark);
+    take(&after, (vn_draw_options){0});
+    assert_memory_equal(&before, &after, sizeof before);
+    assert_int_equal(vn_scene_model_count(scene), 1);
+    assert_false(scene->style.shadows);
+    assert_int_equal(vn_scene_time(scene).seconds, 0);
+}
+
+static bool stop_at_writing(void *user, const char *activity, const char *subject, double fraction)
+{
+    return strcmp(activity, "writing") != 0;
+}
+
+TEST(a_job_can_be_cancelled_before_it_writes)
+{
+    memory.written[0] = '\0';
+    vn_job *job = JOB("objects", IN_MEMORY(.progress = stop_at_writing), "input", "slab.obj",
+                      "output", "out.csv");
+    refused(vn_job_run(job, err), VN_CANCELLED, "cancelled");
+    assert_string_equal(memory.written, "");
+    vn_job_destroy(job);
 }
 
 TEST(a_failure_is_a_result_too)
@@ -242,6 +352,10 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         CASE(a_job_reads_sources_and_writes_sinks),
+        IN_SCENE(arrays_are_an_input_like_a_file),
+        ON_GPU(a_host_lends_its_gpu_late_and_takes_the_picture),
+        ON_GPU(a_bookmark_undoes_a_job),
+        CASE(a_job_can_be_cancelled_before_it_writes),
         CASE(a_failure_is_a_result_too),
         ON_GPU(a_pick_keeps_the_hosts_camera_and_need_not_wait),
         CASE(the_hosts_scene_is_the_reference_or_the_existing_ground),

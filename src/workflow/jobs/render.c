@@ -31,7 +31,7 @@ static vn_status save_scene_file(vn_job *job)
 vn_status vn_run_render(vn_job *job)
 {
     const vn_job_settings *settings = &job->settings;
-    if (!settings->output)
+    if (!settings->output && !job->host.take_picture)
         return vn_job_misuse(job, "give the picture's file with `output` OUT.png");
     if (!settings->deviation && has_heat_map_options(job))
         return vn_job_misuse(job, "the options of a heat map need `deviation`");
