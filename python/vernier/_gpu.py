@@ -1,0 +1,116 @@
+"""The process's GPU: opened when a job first comes to draw, and kept with a renderer for each scene.
+
+One thread at a time holds it. A scene can be collected at any moment on any thread, even on the one
+that holds it, so nothing waits to destroy a renderer: whoever next lets go of the GPU does that.
+"""
+
+import collections
+import ctypes
+import os
+import threading
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from . import _capi as c
+from ._library import ScenePointer, created, lib
+
+if TYPE_CHECKING:
+    from ctypes import _Pointer as Pointer
+
+
+class _State:
+    """Both tables go by whether the adapter must be the software one."""
+
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.devices: dict[bool, Pointer[c.vn_device]] = {}
+        self.renderers: dict[int, dict[bool, Pointer[c.vn_renderer]]] = {}  # by a scene's address
+        self.retired: collections.deque[tuple[int, Callable[[], None]]] = collections.deque()
+
+
+_state = _State()
+
+
+def _address(scene: ScenePointer) -> int:
+    return ctypes.addressof(scene.contents)
+
+
+def _destroy_renderers(address: int) -> None:
+    for renderer in _state.renderers.pop(address, {}).values():
+        lib.vn_renderer_destroy(renderer)
+
+
+def _destroy_all() -> None:
+    for address in list(_state.renderers):
+        for renderer in _state.renderers[address].values():
+            lib.vn_renderer_destroy(renderer)
+        del _state.renderers[address]  # only now may `retire` take the scene for free
+    while _state.devices:
+        lib.vn_device_destroy(_state.devices.popitem()[1])
+
+
+def _sweep() -> None:
+    while _state.retired and _state.lock.acquire(blocking=False):
+        try:
+            while _state.retired:
+                address, destroy_scene = _state.retired.popleft()
+                _destroy_renderers(address)
+                destroy_scene()
+        finally:
+            _state.lock.release()
+
+
+def retire(scene: ScenePointer, destroy_scene: Callable[[], None]) -> None:
+    """Calls `destroy_scene` once its renderers are gone."""
+    if _address(scene) in _state.renderers:
+        _state.retired.append((_address(scene), destroy_scene))
+        _sweep()
+    else:
+        destroy_scene()
+
+
+class Loan:
+    """The GPU for one job, from when the job asks for it until `end`."""
+
+    def __init__(self, scene: "ScenePointer | None") -> None:
+        self._scene = scene
+        self._is_held = False
+
+    def lend(self, software: bool, device: Any, renderer: Any, _err: Any) -> None:
+        _state.lock.acquire()
+        self._is_held = True
+        if software not in _state.devices:
+            options = c.vn_device_options(software=software)
+            _state.devices[software] = created(c.vn_device, lib.vn_device_create, options)
+        device[0] = _state.devices[software]
+        if self._scene is None:
+            return
+        own = _state.renderers.setdefault(_address(self._scene), {})
+        if software not in own:
+            own[software] = created(c.vn_renderer, lib.vn_renderer_create, device[0], self._scene)
+        renderer[0] = own[software]
+
+    def end(self, is_lost: bool) -> None:
+        """After a lost device, the next job opens a new one."""
+        if not self._is_held:
+            return
+        try:
+            if is_lost:
+                _destroy_all()
+        finally:
+            _state.lock.release()
+        _sweep()
+
+
+def close() -> None:
+    with _state.lock:
+        _destroy_all()
+
+
+def _forget() -> None:
+    """A driver's threads do not come along into a forked child, so its objects are left alone."""
+    global _state
+    _state = _State()
+
+
+os.register_at_fork(after_in_child=_forget)
