@@ -135,7 +135,7 @@ vn_status vn_require_key(const vn_scene *scene, const char *key, const char *opt
         if (vn_object_value(scene, walk.object, key))
             return VN_OK;
     vn_error_set(err, VN_BAD_ARGUMENT, "property_unknown",
-                 "`%s`: no object has the property '%.200s'; the job objects lists them", option,
+                 "`%s`: no object has the property '%.200s'; run 'objects' to list them", option,
                  key);
     vn_blame_option(err, option);
     return VN_BAD_ARGUMENT;

@@ -215,8 +215,9 @@ static vn_status hide_unwanted(vn_job *job, const filter *f, vn_map *wholes)
     }
     if (shown)
         return VN_OK;
-    return vn_fail_as(&job->err, VN_BAD_ARGUMENT, "nothing_matches",
-                      "`where` leaves no object; the job objects lists their properties");
+    return vn_fail_as(
+        &job->err, VN_BAD_ARGUMENT, "nothing_matches",
+        "`where` leaves no object; run 'objects' without it to list their properties");
 }
 
 static vn_status apply_conditions(vn_job *job)

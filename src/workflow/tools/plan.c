@@ -95,7 +95,7 @@ vn_status vn_job_show_plan(vn_job *job)
             return vn_scene_show_plan(job->scene, walk.object, &job->err);
     }
     return vn_fail_as(&job->err, VN_BAD_ARGUMENT, "name_unknown",
-                      "`plan`: no storey is named '%.200s'; the job objects lists them with "
+                      "`plan`: no storey is named '%.200s'; to list them, run 'objects' with "
                       "`where` class=IfcBuildingStorey",
                       wanted);
 }
