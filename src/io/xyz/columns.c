@@ -55,16 +55,9 @@ static const char *peek_line(const char *at, char line[SAMPLE_LINE_SIZE])
 
 /* ---- Columns that are stated ---- */
 
-/* `given` is letters such as "PNEZD", or names between commas. */
 static vn_status use_given_columns(vn_columns *out, const char *given, vn_error *err)
 {
-    vn_row names = vn_split_row(given, ',');
-    if (names.count == 1) {
-        names.count = 0;
-        for (const char *letter = given; *letter && names.count < VN_MOST_COLUMNS; letter++)
-            names.cells[names.count++] = (vn_cell){letter, letter + 1};
-    }
-    out->fields = vn_header_of(&names);
+    out->fields = vn_header_of_option(given);
     if (out->fields.unknown_count || !vn_names_coordinates(&out->fields))
         return vn_fail_as(
             err, VN_BAD_ARGUMENT, "columns_invalid",

@@ -34,15 +34,6 @@ static char find_separator(const char *line)
     return '\0';
 }
 
-static vn_header header_of_letters(const char *letters)
-{
-    vn_row names = vn_split_row(letters, ',');
-    if (names.count == 1)
-        for (names.count = 0; *letters && names.count < VN_MOST_COLUMNS; letters++)
-            names.cells[names.count++] = (vn_cell){letters, letters + 1};
-    return vn_header_of(&names);
-}
-
 /* Without a header: X, Y and perhaps Z, after a name or a number if the row starts with one. */
 static vn_status guess_fields(table *t, const vn_row *row, size_t line, vn_error *err)
 {
@@ -56,13 +47,13 @@ static vn_status guess_fields(table *t, const vn_row *row, size_t line, vn_error
                        (numbers == 4 || (numbers == 3 && fabs(values[2]) > LARGEST_HEIGHT));
     bool is_named = starts_with_word || is_numbered;
     if (t->options->columns) { /* they may be those of another table, which is then wider */
-        t->fields = header_of_letters(t->options->columns);
+        t->fields = vn_header_of_option(t->options->columns);
         bool fits = (t->fields.column_of[VN_FIELD_NAME] >= 0) == is_named || numbers > 2;
         if (vn_names_plan(&t->fields) && fits)
             return VN_OK;
     }
     const char *layout = is_named ? "PXYZ" : "XYZ";
-    t->fields = header_of_letters(layout);
+    t->fields = vn_header_of_option(layout);
     if (numbers - is_numbered < 3)
         t->fields.column_of[VN_FIELD_Z] = -1;
     if (!is_named)
@@ -73,22 +64,14 @@ static vn_status guess_fields(table *t, const vn_row *row, size_t line, vn_error
                            line);
 }
 
-static vn_cell cell_of(const table *t, const vn_row *row, vn_field field)
-{
-    static const char nothing[] = "";
-    int column = t->fields.column_of[field];
-    return column >= 0 && (size_t)column < row->count ? row->cells[column]
-                                                      : (vn_cell){nothing, nothing};
-}
-
 static vn_status add_corner(table *t, const char *text, size_t line, bool follows_gap,
                             vn_error *err)
 {
     vn_row row = vn_split_row(text, t->separator);
     corner next = {.follows_gap = follows_gap};
-    vn_cell height = cell_of(t, &row, VN_FIELD_Z);
-    if (!vn_cell_number(cell_of(t, &row, VN_FIELD_X), &next.position.x) ||
-        !vn_cell_number(cell_of(t, &row, VN_FIELD_Y), &next.position.y))
+    vn_cell height = vn_field_cell(&t->fields, &row, VN_FIELD_Z);
+    if (!vn_cell_number(vn_field_cell(&t->fields, &row, VN_FIELD_X), &next.position.x) ||
+        !vn_cell_number(vn_field_cell(&t->fields, &row, VN_FIELD_Y), &next.position.y))
         return vn_fail(err, VN_BAD_FILE, "line %zu has no two coordinates of a corner", line);
     if (!vn_cell_size(height))
         next.position.z = NAN;
@@ -97,7 +80,7 @@ static vn_status add_corner(table *t, const char *text, size_t line, bool follow
     if (t->corners.count && isnan(next.position.z) != isnan(t->corners.items->position.z))
         return vn_fail(err, VN_BAD_FILE, "line %zu: either every corner has a height, or none",
                        line);
-    vn_copy_cell(cell_of(t, &row, VN_FIELD_NAME), next.name, sizeof next.name);
+    vn_copy_cell(vn_field_cell(&t->fields, &row, VN_FIELD_NAME), next.name, sizeof next.name);
     vn_utf8_mend(next.name);
     return vn_push(vn_builder_memory(t->builder), &t->corners, next) ? VN_OK : vn_fail_memory(err);
 }

@@ -201,7 +201,7 @@ static int find_rival(const vn_header *header, const meaning *columns)
     return -1;
 }
 
-vn_header vn_header_of(const vn_row *names)
+static vn_header header_of(const vn_row *names)
 {
     vn_header header = {.count = names->count, .first_unknown = -1};
     meaning columns[VN_MOST_COLUMNS] = {0};
@@ -222,6 +222,17 @@ vn_header vn_header_of(const vn_row *names)
     int z = header.column_of[VN_FIELD_Z];
     header.has_depths = z >= 0 && columns[z].family == DEPTHS;
     return header;
+}
+
+vn_header vn_header_of_option(const char *columns)
+{
+    vn_row names = vn_split_row(columns, ',');
+    if (names.count == 1) {
+        names.count = 0;
+        for (const char *letter = columns; *letter && names.count < VN_MOST_COLUMNS; letter++)
+            names.cells[names.count++] = (vn_cell){letter, letter + 1};
+    }
+    return header_of(&names);
 }
 
 /* Between spaces, "X (m)" and "Point ID" are each one name. */
@@ -261,7 +272,7 @@ bool vn_read_header(const char *line, vn_header *out)
             break;
         if (*separator == ' ')
             join_spaced_names(&names);
-        vn_header header = vn_header_of(&names);
+        vn_header header = header_of(&names);
         if (vn_names_coordinates(&header) || (vn_names_plan(&header) && !found)) {
             *out = header;
             found = true;

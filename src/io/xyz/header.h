@@ -39,7 +39,24 @@ static inline bool vn_names_coordinates(const vn_header *header)
     return vn_names_plan(header) && header->column_of[VN_FIELD_Z] >= 0;
 }
 
-vn_header vn_header_of(const vn_row *names);
+/* An empty one where the table or the row has none. */
+static inline vn_cell vn_field_cell(const vn_header *header, const vn_row *row, vn_field field)
+{
+    static const char nothing[] = "";
+    int column = header->column_of[field];
+    bool is_present = column >= 0 && (size_t)column < row->count;
+    return is_present ? row->cells[column] : (vn_cell){nothing, nothing};
+}
+
+/* Whether a number follows the last column that the header names. */
+static inline bool vn_has_surplus_number(const vn_header *header, const vn_row *row)
+{
+    double surplus;
+    return row->count > header->count && vn_cell_number(row->cells[header->count], &surplus);
+}
+
+/* `columns` is letters such as "PNEZD", or names between commas. */
+vn_header vn_header_of_option(const char *columns);
 /* Whether the line, under some separator, names at least X and Y. `out` is set only then. */
 bool vn_read_header(const char *line, vn_header *out);
 /* Whether the line gives a unit for the header's X and Y, as under "X,Y,Z" a line "ft,ft,ft" does.

@@ -29,12 +29,9 @@ static bool has_field(const table *t, vn_field field)
     return t->layout.fields.column_of[field] >= 0;
 }
 
-/* An empty one where the table or the row has none. */
 static vn_cell cell_of(const table *t, const vn_row *row, vn_field field)
 {
-    static const char nothing[] = "";
-    bool present = has_field(t, field) && (size_t)t->layout.fields.column_of[field] < row->count;
-    return present ? row->cells[t->layout.fields.column_of[field]] : (vn_cell){nothing, nothing};
+    return vn_field_cell(&t->layout.fields, row, field);
 }
 
 static bool is_total(const vn_row *row)
@@ -47,13 +44,9 @@ static bool is_total(const vn_row *row)
 /* A decimal comma, or a space in a name, moves every cell that follows it. */
 static bool may_be_shifted(const table *t, const vn_row *row)
 {
-    size_t names = t->layout.from_header ? t->layout.header.count : 0;
     char separator = t->layout.separator;
     bool can_shift = separator == ',' || (separator == ' ' && has_field(t, VN_FIELD_NAME));
-    if (!can_shift || !names || row->count <= names)
-        return false;
-    double surplus;
-    return vn_cell_number(row->cells[names], &surplus);
+    return can_shift && t->layout.from_header && vn_has_surplus_number(&t->layout.header, row);
 }
 
 /* X, Y and Z as they are written. */
