@@ -166,13 +166,31 @@ TEST(each_scan_of_a_ptx_stands_where_its_matrix_says)
     }
 }
 
+TEST(no_corner_of_a_boundary_is_lost_or_moved_in_silence)
+{
+    static const char *const cases[][2] = {
+        {"x,y\n0.5 m,0.5\n9,0\n9,9\n0,9\n", "above the corners, the first at line 2"},
+        {"0.5m 0.5m\n9 0\n9 9\n0 9\n", "above the corners, the first at line 1"},
+        {"Lot 12\nx,y\nft,ft\n9,0\n9,9\n0,9\n"},
+        {"x,y\n9.5,0,1\n9.5,9,1\n0.5,9,1\n"}};
+    vn_load_options how = VN_INIT(vn_load_options, .flags = VN_LOAD_AS_LINES);
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        read_with("a.csv", cases[i][0], &how);
+        assert_warning(cases[i][0], cases[i][1]);
+    }
+    path commas = write_text("a.csv", "x,y\n100,5,200,5\n109,5,200,5\n109,5,209,5\n");
+    refused(vn_scene_load(scene, commas.text, &how, NULL, err), VN_BAD_FILE, "line 2 has more");
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {IN_SCENE(each_header_finds_its_coordinates),
-                                       IN_SCENE(units_come_from_the_header_unless_they_are_given),
-                                       IN_SCENE(latitude_and_longitude_are_degrees),
-                                       IN_SCENE(no_row_is_lost_or_misread_in_silence),
-                                       IN_SCENE(each_scan_of_a_pts_has_its_count),
-                                       IN_SCENE(each_scan_of_a_ptx_stands_where_its_matrix_says)};
+    const struct CMUnitTest tests[] = {
+        IN_SCENE(each_header_finds_its_coordinates),
+        IN_SCENE(units_come_from_the_header_unless_they_are_given),
+        IN_SCENE(latitude_and_longitude_are_degrees),
+        IN_SCENE(no_row_is_lost_or_misread_in_silence),
+        IN_SCENE(each_scan_of_a_pts_has_its_count),
+        IN_SCENE(each_scan_of_a_ptx_stands_where_its_matrix_says),
+        IN_SCENE(no_corner_of_a_boundary_is_lost_or_moved_in_silence)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

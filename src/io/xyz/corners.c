@@ -19,7 +19,8 @@ typedef struct {
     vn_window window;
     vn_header fields;
     bool has_header;
-    char separator; /* NUL until the first corner */
+    char separator;   /* NUL until the first corner */
+    vn_skipped above; /* lines with digits above the first corner, which may be corners too */
     VN_ARRAY(corner) corners;
     vn_shape_builder built;
 } table;
@@ -68,6 +69,12 @@ static vn_status add_corner(table *t, const char *text, size_t line, bool follow
                             vn_error *err)
 {
     vn_row row = vn_split_row(text, t->separator);
+    if (t->has_header && t->separator == ',' && !strchr(text, '.') &&
+        vn_has_surplus_number(&t->fields, &row))
+        return vn_fail_as(err, VN_BAD_FILE, "cells_shifted",
+                          "line %zu has more numbers than the header has names, as from a decimal "
+                          "comma: save it with semicolons, or name every column",
+                          line);
     corner next = {.follows_gap = follows_gap};
     vn_cell height = vn_field_cell(&t->fields, &row, VN_FIELD_Z);
     if (!vn_cell_number(vn_field_cell(&t->fields, &row, VN_FIELD_X), &next.position.x) ||
@@ -96,9 +103,24 @@ static vn_status take_header(table *t, const vn_header *header, size_t line, vn_
     t->fields = *header;
     t->has_header = true;
     t->corners.count = 0;
+    t->above = (vn_skipped){0};
     t->separator = '\0';
     if (t->fields.column_of[VN_FIELD_NAME] < 0)
         t->fields.column_of[VN_FIELD_NAME] = header->first_unknown;
+    return VN_OK;
+}
+
+/* For a line that is not blank, and has no two numbers. */
+static vn_status pass_other_line(table *t, const char *text, size_t line, vn_error *err)
+{
+    vn_header header;
+    if (vn_read_header(text, &header))
+        return take_header(t, &header, line, err);
+    if (t->separator && !vn_is_comment(text))
+        return vn_fail(err, VN_BAD_FILE, "line %zu has no two coordinates of a corner", line);
+    bool gives_units = t->has_header && !t->separator && vn_read_unit_row(text, &t->fields);
+    if (!gives_units && !vn_is_comment(text) && strpbrk(text, "0123456789"))
+        vn_skip(&t->above, line);
     return VN_OK;
 }
 
@@ -110,23 +132,21 @@ static vn_status read_rows(table *t, vn_error *err)
         VN_TRY(vn_window_line(&t->window, &text, err));
         if (!text)
             return VN_OK;
-        vn_header header;
+        if (vn_is_blank_row(text)) {
+            follows_gap = true;
+            continue;
+        }
         char separator = vn_is_comment(text) ? '\0' : find_separator(text);
-        if (!separator && vn_read_header(text, &header))
-            VN_TRY(take_header(t, &header, line, err));
-        else if (!separator && t->separator && !vn_is_blank_row(text) && !vn_is_comment(text))
-            return vn_fail(err, VN_BAD_FILE, "line %zu has no two coordinates of a corner", line);
-        else if (!separator && t->has_header && !t->separator)
-            vn_read_unit_row(text, &t->fields);
         if (!separator) {
-            follows_gap |= vn_is_blank_row(text);
+            VN_TRY(pass_other_line(t, text, line, err));
             continue;
         }
         if (!t->separator && !t->has_header) {
             vn_row first = vn_split_row(text, separator);
             VN_TRY(guess_fields(t, &first, line, err));
         }
-        t->separator = t->separator ? t->separator : separator;
+        if (!t->separator)
+            t->separator = separator;
         VN_TRY(add_corner(t, text, line, follows_gap, err));
         follows_gap = false;
     }
@@ -177,6 +197,7 @@ static vn_status read_table(table *t, vn_error *err)
         return vn_fail(err, VN_BAD_FILE,
                        "it has no two rows with the coordinates of a corner; a number must not "
                        "have thousands separators or a unit");
+    VN_TRY(vn_warn_skipped(t->builder, t->above, "lines of text above the corners", "line", err));
     vn_mat3 axes;
     vn_vec3 sample = t->corners.items->position;
     sample.z = 0;
