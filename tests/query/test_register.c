@@ -281,6 +281,10 @@ TEST(pairs_are_read_as_people_save_them)
         "210,100.5,3,b,10,0,0,1\n200,80.5,4,c,0,20,1,1\n",
         "mx (mm)\tmy (mm)\tmz (mm)\tfx\tfy\tfz\n0\t0\t0\t100.5\t200\t3\n1e4\t0\t0\t100.5\t210\t3\n"
         "0\t2e4\t1000\t80.5\t200\t4\n",
+        "x_mm,y_mm,z_mm,X (metres),Y (metres),Höhe\n0,0,0,100.5,200,3\n1e4,0,0,100.5,210,3\n"
+        "0,2e4,1000,80.5,200,4\n",
+        "x_in,y_in,z_in,x_out,y_out,z_out\n0,0,0,100.5,200,3\n10,0,0,100.5,210,3\n0,20,1,80.5,200,"
+        "4",
         "1,0,0,0,101,100.5,200,3\n2,10,0,0,102,100.5,210,3\n3,0,20,1,103,80.5,200,4\n"};
     vn_registration *r = NULL;
     vn_registration_result fit;

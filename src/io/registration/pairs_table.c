@@ -1,7 +1,7 @@
 /* A table of pairs, as a spreadsheet or a person saves it. A row is three moving coordinates and
    three fixed ones, perhaps with a name. A header may put them in another order. */
 #include "io/read_model.h"
-#include "io/text/cells.h"
+#include "io/text/headings.h"
 #include "query/register/registration.h"
 
 enum { LARGEST_TABLE = 1 << 22, TEXT_SIZE = 128, VALUES = 6, UNKNOWN = -1 };
@@ -22,49 +22,36 @@ typedef struct {
     double unit;
 } heading;
 
-static bool is_letter(char c)
-{
-    return vn_lower_case(c) >= 'a' && vn_lower_case(c) <= 'z';
-}
-
-/* Words end where letters do, and where a capital follows a small letter. */
-static size_t word_length(const char *text)
-{
-    size_t length = 1;
-    while (is_letter(*text) && is_letter(text[length]) &&
-           !(text[length] <= 'Z' && text[length - 1] >= 'a'))
-        length++;
-    return length;
-}
-
 static heading read_heading(vn_cell cell)
 {
     static const char *const axes[] = {" x e east easting ", " y n north northing ",
-                                       " z h height elev elevation level rl alt altitude "};
+                                       " z h height elev elevation level rl alt altitude "
+                                       "höhe høyde höjd "};
     static const char *const sides[] = {" moving mov source src from scan local ",
                                         " fixed fix target dst dest to reference ref model design "
                                         "control "};
     char text[TEXT_SIZE];
     vn_copy_cell(cell, text, sizeof text);
-    heading found = {UNKNOWN, UNKNOWN};
+    vn_heading_words words = vn_split_heading(cell);
+    heading found = {UNKNOWN, UNKNOWN, vn_heading_unit(&words)};
     char *bracket = strpbrk(text, "([");
-    if (bracket) {
+    if (bracket) { /* what it holds names no axis or side, but "in" is a unit there */
         *bracket++ = '\0';
         bracket[strcspn(bracket, ")]")] = '\0';
-        if (vn_unit_parse(vn_trim(bracket), &found.unit, NULL))
-            found.unit = 0;
+        if (vn_same_word(vn_trim(bracket), "in"))
+            found.unit = 0.0254;
     }
-    for (const char *word = text; *word; word += word_length(word)) {
-        size_t length = word_length(word);
+    words = vn_split_heading((vn_cell){text, text + strlen(text)});
+    for (size_t i = 0; i < words.count; i++) {
+        vn_cell word = words.items[i];
         for (int axis = 0; axis < 3; axis++)
-            found.axis = vn_is_one_of(word, length, axes[axis]) ? axis : found.axis;
+            found.axis = vn_cell_is_one_of(word, axes[axis]) ? axis : found.axis;
         for (int side = 0; side < 2; side++)
-            found.side = vn_is_one_of(word, length, sides[side]) ? side : found.side;
-        /* As in mx and fx. */
-        const char *side = strchr("mf", vn_lower_case(word[0]));
-        const char *axis = length == 2 ? strchr("xyz", vn_lower_case(word[1])) : NULL;
-        if (side && axis)
-            found = (heading){*axis - 'x', *side == 'f', found.unit};
+            found.side = vn_cell_is_one_of(word, sides[side]) ? side : found.side;
+        if (vn_cell_is_one_of(word, " mx my mz fx fy fz ")) {
+            found.side = vn_lower_case(word.start[0]) == 'f' ? VN_FIXED : VN_MOVING;
+            found.axis = vn_lower_case(word.start[1]) - 'x';
+        }
     }
     return found;
 }
@@ -178,7 +165,7 @@ static vn_status read_lines(table *t, char *text, vn_error *err)
     for (char *line = vn_next_line(&text); line; line = vn_next_line(&text)) {
         t->line++;
         const char *start = vn_skip_spaces(line);
-        bool is_comment = *start == '#' || strncmp(start, "//", 2) == 0;
+        bool is_comment = vn_is_comment(start);
         vn_row row = split_line(is_comment ? start + strspn(start, "#/ ") : line);
         if (!t->rows && vn_count_numbers(&row) < 3) {
             read_header(t, &row);

@@ -130,6 +130,12 @@ static inline bool vn_cell_is_one_of(vn_cell cell, const char *words)
     return vn_is_one_of(cell.start, vn_cell_size(cell), words);
 }
 
+static inline bool vn_is_comment(const char *line)
+{
+    line = vn_skip_spaces(line);
+    return *line == '#' || strncmp(line, "//", 2) == 0;
+}
+
 /* Spreadsheets save an empty row as its separators, and DOS ends a file with 0x1a. */
 static inline bool vn_is_blank_row(const char *line)
 {

@@ -17,12 +17,6 @@ typedef struct {
     size_t count_line;
 } vn_columns;
 
-static inline bool vn_is_comment(const char *line)
-{
-    line = vn_skip_spaces(line);
-    return *line == '#' || strncmp(line, "//", 2) == 0;
-}
-
 /* Whether the line is one whole number, and nothing else. */
 bool vn_read_count(const char *line, double *count);
 

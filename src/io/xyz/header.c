@@ -4,10 +4,9 @@
 #include "io/xyz/header.h"
 
 #include "base/error.h"
+#include "io/text/headings.h"
 
-#include <vernier/io.h>
-
-enum { MOST_WORDS = 8, IGNORED = VN_FIELD_COUNT, UNKNOWN };
+enum { IGNORED = VN_FIELD_COUNT, UNKNOWN };
 
 /* Names of coordinates that belong together. */
 typedef enum { COMPASS, LETTERS, ANGLES, DEPTHS, NO_FAMILY } family;
@@ -50,78 +49,18 @@ static const char qualifiers[] =
     " d delta diff difference residual res offset normal norm velocity antenna instrument target"
     " rod pole prism geoid above returns ";
 
-typedef struct {
-    vn_cell items[MOST_WORDS];
-    size_t count;
-} words;
-
-static bool is_capital(char c)
+/* Metres, or 0. "in" is a unit only at the end, and not in "X in metres". */
+static double unit_in(const vn_heading_words *name)
 {
-    return c >= 'A' && c <= 'Z';
-}
-
-static bool is_small(char c)
-{
-    return c >= 'a' && c <= 'z';
-}
-
-static bool is_letter(char c)
-{
-    return is_capital(c) || is_small(c) || (unsigned char)c >= 0x80;
-}
-
-/* A word ends at anything but a letter, and before a capital that follows a small letter. */
-static words words_of(vn_cell name)
-{
-    words found = {0};
-    const char *at = name.start;
-    while (at < name.end && found.count < MOST_WORDS) {
-        if (!is_letter(*at)) {
-            at++;
-            continue;
-        }
-        const char *start = at++;
-        while (at < name.end && is_letter(*at) && !(is_capital(*at) && is_small(at[-1])))
-            at++;
-        found.items[found.count++] = (vn_cell){start, at};
-    }
-    return found;
-}
-
-static bool has_word(const words *name, const char *wanted)
-{
-    for (size_t i = 0; i < name->count; i++)
-        if (vn_cell_is_one_of(name->items[i], wanted))
-            return true;
-    return false;
-}
-
-/* Metres, or 0. */
-static double unit_in(const words *name)
-{
-    static const struct {
-        const char *words;
-        double metres;
-    } units[] = {{" usft ftus sft usfeet ", VN_US_SURVEY_FOOT},
-                 {" ft feet foot ift ", 0.3048},
-                 {" m metre metres meter meters ", 1},
-                 {" mm millimetres millimeters ", 0.001},
-                 {" cm centimetres centimeters ", 0.01},
-                 {" km ", 1000},
-                 {" inch inches ", 0.0254}};
-    if (has_word(name, units[1].words) && has_word(name, " us survey "))
-        return VN_US_SURVEY_FOOT;
-    for (size_t i = 0; i < VN_COUNT(units); i++)
-        if (has_word(name, units[i].words))
-            return units[i].metres;
+    double metres = vn_heading_unit(name);
     bool ends_in_inches = name->count && vn_cell_is_one_of(name->items[name->count - 1], " in ");
-    return ends_in_inches ? 0.0254 : 0;
+    return metres == 0 && ends_in_inches ? 0.0254 : metres;
 }
 
-static meaning meaning_of(const words *name)
+static meaning meaning_of(const vn_heading_words *name)
 {
     meaning best = {.field = name->count ? UNKNOWN : IGNORED, .family = NO_FAMILY, .clarity = -1};
-    if (name->count > 1 && has_word(name, qualifiers))
+    if (name->count > 1 && vn_heading_has(name, qualifiers))
         return (meaning){.field = IGNORED, .family = NO_FAMILY};
     for (size_t word = 0; word < name->count; word++) {
         for (size_t i = 0; i < VN_COUNT(meanings); i++) {
@@ -206,7 +145,7 @@ static vn_header header_of(const vn_row *names)
     vn_header header = {.count = names->count, .first_unknown = -1};
     meaning columns[VN_MOST_COLUMNS] = {0};
     for (size_t i = 0; i < names->count; i++) {
-        words name = words_of(names->cells[i]);
+        vn_heading_words name = vn_split_heading(names->cells[i]);
         columns[i] = meaning_of(&name);
         header.unit_of[i] = unit_in(&name);
         if (columns[i].field != UNKNOWN)
@@ -290,7 +229,7 @@ bool vn_read_unit_row(const char *line, vn_header *header)
         vn_row row = vn_split_row(without_comment_mark(line, *separator), *separator);
         double units[VN_MOST_COLUMNS] = {0};
         for (size_t i = 0; i < row.count; i++) {
-            words name = words_of(row.cells[i]);
+            vn_heading_words name = vn_split_heading(row.cells[i]);
             units[i] = unit_in(&name);
         }
         if (units[header->column_of[VN_FIELD_X]] > 0 && units[header->column_of[VN_FIELD_Y]] > 0) {
