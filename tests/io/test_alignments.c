@@ -146,6 +146,16 @@ TEST(parcels_features_breaklines_and_pipes_are_picked_by_name)
     assert_true(has_warning("skipped 1 lines"));
 }
 
+TEST(a_first_station_or_a_contour_that_is_no_number_is_warned_of)
+{
+    load_xml("<Alignment name='A' staStart='1+200'><CoordGeom><Line><Start>0 0</Start>"
+             "<End>0 9</End></Line></CoordGeom></Alignment>");
+    assert_true(has_warning("line 1: alignment 'A' starts at station '1+200'"));
+    vn_scene_clear_warnings(scene);
+    load_xml("<Contour elev='12,5'><PntList2D>0 0 0 9</PntList2D></Contour>");
+    assert_true(has_warning("drawn at 0"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -153,6 +163,7 @@ int main(void)
         IN_SCENE(profiles_and_station_equations),
         IN_SCENE(every_public_alignment_meets_its_ends_and_stations_come_back),
         IN_SCENE(parcels_features_breaklines_and_pipes_are_picked_by_name),
+        IN_SCENE(a_first_station_or_a_contour_that_is_no_number_is_warned_of),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -18,15 +18,32 @@ typedef struct {
 
 /* ---- The plan ---- */
 
+/* That of the alignment, or else of its first element, or else 0. */
+static vn_status read_first_station(const reading *r, double *station, vn_error *err)
+{
+    const vn_landxml *file = r->file;
+    size_t first = file->pieces.items[0].node;
+    *station = vn_landxml_length(file, r->node, "staStart");
+    if (isnan(*station))
+        *station = vn_landxml_length(file, first, "staStart");
+    if (fabs(*station) < VN_WORLD_LIMIT)
+        return VN_OK;
+    *station = 0;
+    size_t node = vn_landxml_attribute(file, r->node, "staStart") ? r->node : first;
+    const char *text = vn_landxml_attribute(file, node, "staStart");
+    if (!text || !*text)
+        return VN_OK;
+    return vn_builder_warn(file->builder, err, "stations_differ",
+                           "line %zu: alignment '%.200s' starts at station '%.40s', which is no "
+                           "usable number, so its stations count from 0",
+                           vn_xml_line(&file->xml, node), r->name, text);
+}
+
 static vn_status read_plan(const reading *r, vn_error *err)
 {
     vn_landxml *file = r->file;
-    double station = vn_landxml_length(file, r->node, "staStart");
-    if (isnan(station))
-        station = vn_landxml_length(file, file->pieces.items[0].node, "staStart");
-    bool is_stated = fabs(station) < VN_WORLD_LIMIT;
-    if (!is_stated)
-        station = 0;
+    double station;
+    VN_TRY(read_first_station(r, &station, err));
     for (size_t i = 0; i < file->pieces.count; i++) {
         vn_plan_element *element = &file->pieces.items[i].element;
         element->station = station;

@@ -106,7 +106,7 @@ static vn_status draw_pieces(vn_landxml *file, size_t node, const line_kind *kin
         }
     }
     vn_shape shape = vn_shape_builder_take(&built, VN_LINES);
-    bool is_contour = vn_landxml_attribute(file, node, "elev") != NULL;
+    bool is_contour = !isnan(vn_landxml_elevation(file, node, "elev"));
     if (lies_at_zero(&shape) && !is_contour && !vn_has_profile(line))
         vn_landxml_skip(file, &file->flat_lines, node);
     shape.material = vn_plain_material(kind->color, kind->pixels);
