@@ -171,6 +171,34 @@ TEST(what_would_put_geometry_in_the_wrong_place_is_refused)
                         cases[i][2]);
 }
 
+static path write_container(const char *json)
+{
+    uint32_t size = (uint32_t)strlen(json) + 2; /* with zeros to pad it */
+    uint32_t words[256] = {0x46546c67, 2, 20 + size, size, 0x4e4f534a};
+    memcpy(words + 5, json, strlen(json) + 1);
+    return write_bytes("a.glb", words, 20 + size);
+}
+
+#define POINT_NAMED(name)                                                                          \
+    "{\"asset\": {\"version\": \"2.0\"}, \"scenes\": [{\"nodes\": [0]}], \"nodes\": [{\"mesh\": "  \
+    "0, \"name\": \"" name "\"}], \"meshes\": [{\"primitives\": [{\"mode\": 0, \"attributes\": "   \
+    "{\"POSITION\": 0}}]}], \"accessors\": [{\"bufferView\": 0, \"componentType\": 5126, "         \
+    "\"count\": 1, \"type\": \"VEC3\"}], \"bufferViews\": [{\"buffer\": 0, \"byteLength\": 12}], " \
+    "\"buffers\": [{\"byteLength\": 12, \"uri\": \"data:;base64,AAAAAAAAAAAAAAAA\"}]}"
+
+TEST(the_text_of_a_container_may_have_a_mark_or_another_encoding)
+{
+    static const char *const texts[] = {POINT_NAMED("Tür"), "\xef\xbb\xbf" POINT_NAMED("Tür"),
+                                        POINT_NAMED("T\xfcr")};
+    refused(vn_scene_load(scene, write_container(texts[2]).text, NULL, NULL, err), VN_BAD_FILE,
+            "`encoding`");
+    for (size_t i = 0; i < COUNT(texts); i++) {
+        vn_model model =
+            load(write_container(texts[i]), &VN_INIT(vn_load_options, .encoding = "windows-1252"));
+        assert_string_equal(name_of(vn_model_object(scene, model, 0)), "Tür");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -182,6 +210,7 @@ int main(void)
         IN_SCENE(an_image_that_is_listed_twice_is_held_once),
         IN_SCENE(a_file_without_a_scene_shows_its_roots),
         IN_SCENE(what_is_not_read_is_named),
-        IN_SCENE(what_would_put_geometry_in_the_wrong_place_is_refused)};
+        IN_SCENE(what_would_put_geometry_in_the_wrong_place_is_refused),
+        IN_SCENE(the_text_of_a_container_may_have_a_mark_or_another_encoding)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -33,6 +33,40 @@ static vn_status split_container(vn_file whole, vn_gltf_bytes *json, vn_gltf_byt
     return VN_OK;
 }
 
+static vn_status parse_text(vn_gltf *file, const char *text, size_t size, vn_error *err)
+{
+    /* Some writers pad the JSON with zeros. */
+    return vn_parse_json(text, size, JSON_DECODE_INT_AS_REAL | JSON_DISABLE_EOF_CHECK, &file->root,
+                         err);
+}
+
+static vn_status parse_input(vn_gltf *file, const vn_input *input, const char *encoding,
+                             vn_error *err)
+{
+    vn_file text;
+    VN_TRY(vn_read_text(input, encoding, &text, err));
+    vn_status status = parse_text(file, text.bytes, text.size, err);
+    vn_free(&input->mem, text.bytes);
+    return status;
+}
+
+/* A GLB's JSON must be plain UTF-8. If it is not, it gets a second try as a text file would. */
+static vn_status parse_chunk(vn_gltf *file, vn_gltf_bytes json, const char *encoding, vn_error *err)
+{
+    vn_status status = parse_text(file, json.bytes, json.size, err);
+    const char *padding = memchr(json.bytes, '\0', json.size);
+    size_t size = padding ? (size_t)(padding - json.bytes) : json.size;
+    if (!status || !size)
+        return status;
+    vn_input *input;
+    VN_TRY(vn_input_open(file->mem,
+                         &VN_INIT(vn_source, .name = "JSON", .bytes = json.bytes, .size = size),
+                         &input, err));
+    status = parse_input(file, input, encoding, err);
+    vn_input_release(input);
+    return status;
+}
+
 /* Sets the file's root, and its binary chunk, which lies in `whole`. The caller frees that. */
 static vn_status parse(vn_gltf *file, const char *encoding, vn_file *whole, vn_error *err)
 {
@@ -40,18 +74,13 @@ static vn_status parse(vn_gltf *file, const char *encoding, vn_file *whole, vn_e
     char magic[4] = {0};
     if (input->size >= sizeof magic)
         VN_TRY(vn_input_read(input, 0, magic, sizeof magic, err));
+    if (memcmp(magic, "glTF", sizeof magic) != 0)
+        return parse_input(file, input, encoding, err);
     vn_gltf_bytes json;
-    if (memcmp(magic, "glTF", sizeof magic) == 0) {
-        vn_builder_set_format(file->builder, "glb");
-        VN_TRY(vn_read_file(input, whole, err));
-        VN_TRY(split_container(*whole, &json, &file->binary, err));
-    } else {
-        VN_TRY(vn_read_text(input, encoding, whole, err));
-        json = (vn_gltf_bytes){.bytes = whole->bytes, .size = whole->size};
-    }
-    /* Some writers pad the JSON with zeros. */
-    return vn_parse_json(json.bytes, json.size, JSON_DECODE_INT_AS_REAL | JSON_DISABLE_EOF_CHECK,
-                         &file->root, err);
+    vn_builder_set_format(file->builder, "glb");
+    VN_TRY(vn_read_file(input, whole, err));
+    VN_TRY(split_container(*whole, &json, &file->binary, err));
+    return parse_chunk(file, json, encoding, err);
 }
 
 static vn_status check_version(const vn_gltf *file, vn_error *err)
