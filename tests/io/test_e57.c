@@ -269,6 +269,12 @@ TEST(colours_and_intensities_follow_their_limits)
     assert_true(has_warning("1 records whose") && has_warning("no limits") &&
                 has_warning("length 2,"));
     assert_string_equal(name_of(vn_model_object(scene, model, 0)), "one");
+    /* The largest double, rounded up past itself, as .NET prints it. */
+    scan.xml = "<intensityLimits type='Structure'><intensityMinimum type='Float'/>"
+               "<intensityMaximum type='Float'>1.79769313486232E+308</intensityMaximum>"
+               "</intensityLimits>";
+    model = load(write_one(&scan, *records, COUNT(records), COUNT(*records)), NULL);
+    assert_int_equal(extents_of(model).points.count, 3);
     load((path){SEED_FILE}, NULL);
     assert_true(has_warning("1 image is not read"));
 }

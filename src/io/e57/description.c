@@ -50,21 +50,22 @@ static vn_status read_pose(vn_builder *builder, const vn_xml *xml, size_t pose, 
                            is_turn ? "the turn that it points to" : "no turn");
 }
 
-/* The scan's limits outrank those of the field's type, unless they leave no range. */
-static vn_status read_limits(const vn_xml *xml, size_t limits, const char *field_name,
-                             vn_e57_field *field, vn_error *err)
+/* The scan's limits outrank those of the field's type, unless they are unreadable or leave no
+   range. */
+static void read_limits(const vn_xml *xml, size_t limits, const char *field_name,
+                        vn_e57_field *field)
 {
     double low = NAN, high = NAN;
-    char name[32];
-    snprintf(name, sizeof name, "%sMinimum", field_name);
-    VN_TRY(vn_e57_number(xml, limits, name, &low, err));
-    snprintf(name, sizeof name, "%sMaximum", field_name);
-    VN_TRY(vn_e57_number(xml, limits, name, &high, err));
+    char lowest[32], highest[32];
+    snprintf(lowest, sizeof lowest, "%sMinimum", field_name);
+    snprintf(highest, sizeof highest, "%sMaximum", field_name);
+    if (vn_e57_number(xml, limits, lowest, &low, NULL) ||
+        vn_e57_number(xml, limits, highest, &high, NULL))
+        return;
     if (field->present && high > low && high - low < VN_E57_WIDEST_LIMITS) {
         field->low = low;
         field->high = high;
     }
-    return VN_OK;
 }
 
 vn_status vn_e57_describe_scan(vn_builder *builder, const vn_xml *xml, size_t node,
@@ -88,11 +89,12 @@ vn_status vn_e57_describe_scan(vn_builder *builder, const vn_xml *xml, size_t no
     scan->count = (uint64_t)count;
     scan->section = vn_e57_logical((uint64_t)offset);
     VN_TRY(vn_e57_read_prototype(xml, points, scan, unread, err));
-    VN_TRY(read_limits(xml, colors, "colorRed", &scan->fields[VN_E57_RED], err));
-    VN_TRY(read_limits(xml, colors, "colorGreen", &scan->fields[VN_E57_GREEN], err));
-    VN_TRY(read_limits(xml, colors, "colorBlue", &scan->fields[VN_E57_BLUE], err));
-    return read_limits(xml, vn_e57_child(xml, node, "intensityLimits"), "intensity",
-                       &scan->fields[VN_E57_INTENSITY], err);
+    read_limits(xml, colors, "colorRed", &scan->fields[VN_E57_RED]);
+    read_limits(xml, colors, "colorGreen", &scan->fields[VN_E57_GREEN]);
+    read_limits(xml, colors, "colorBlue", &scan->fields[VN_E57_BLUE]);
+    read_limits(xml, vn_e57_child(xml, node, "intensityLimits"), "intensity",
+                &scan->fields[VN_E57_INTENSITY]);
+    return VN_OK;
 }
 
 /* The standard asks for WKT. Writers also put a code or a name there, or a word for none. */
