@@ -141,11 +141,29 @@ TEST(stations_are_written_in_feet_with_their_names)
     free(csv);
 }
 
+TEST(a_negative_property_does_not_break_its_row)
+{
+    path site = write_text("site.xml",
+                           "<LandXML><Units><Metric linearUnit='meter'/></Units>"
+                           "<CgPoints name='a' desc='-1&#10;'><CgPoint>1 2 3</CgPoint></CgPoints>"
+                           "</LandXML>");
+    vn_object object = vn_model_object(scene, load(site, NULL), 0);
+    path file = scratch("objects.csv");
+    double none = NAN;
+    vn_object_table table =
+        VN_INIT(vn_object_table, .objects = &object, .areas = &none, .volumes = &none, .count = 1);
+    ok(vn_export_objects(scene, &table, NULL, &VN_INIT(vn_sink, .name = file.text), err));
+    char *csv = read_bytes(file.text, NULL);
+    assert_has(csv, "\"'-1\n\"");
+    free(csv);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {IN_SCENE(every_name_has_a_layer_of_its_own),
                                        IN_SCENE(a_section_is_written_in_the_unit_that_is_asked_for),
                                        IN_SCENE(a_drawing_names_the_system_that_its_numbers_are_in),
-                                       IN_SCENE(stations_are_written_in_feet_with_their_names)};
+                                       IN_SCENE(stations_are_written_in_feet_with_their_names),
+                                       IN_SCENE(a_negative_property_does_not_break_its_row)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -79,7 +79,7 @@ static void write_value(FILE *stream, const char *value)
 {
     double number;
     putc(',', stream);
-    if (value && *value == '-' && vn_parse_number(value, &number))
+    if (value && *value == '-' && !strpbrk(value, "\r\n") && vn_parse_number(value, &number))
         fputs(value, stream);
     else if (value)
         vn_csv_text(stream, value);
