@@ -86,7 +86,7 @@ static vn_status next_word(reading *r, vn_error *err)
                        r->line, LONGEST_WORD);
     if (!*window->at && window->at < window->end)
         return vn_fail_as(err, VN_BAD_FILE, "not_text", VN_NOT_TEXT,
-                          window->bytes_read - (size_t)(window->end - window->at));
+                          (unsigned long long)vn_window_offset(window, window->at));
     return VN_OK;
 }
 

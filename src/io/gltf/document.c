@@ -1,7 +1,8 @@
 /* Looking things up in a glTF file's JSON, in which every number has been parsed as a double. */
 #include "io/gltf/gltf.h"
 
-#define ABSURD_SIZE 0x1p40 /* past any file, and yet two of them add up without overflow */
+/* Past any file that memory holds, and yet two of them add up without overflow. */
+#define ABSURD_SIZE (SIZE_MAX > UINT32_MAX ? 0x1p40 : 0x1p31)
 
 size_t vn_gltf_count(const vn_gltf *file, const char *array)
 {

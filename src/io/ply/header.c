@@ -43,7 +43,7 @@ static const char *const role_names[VN_PLY_UNUSED] = {
 typedef struct {
     const vn_allocator *mem;
     vn_ply_header *header;
-    size_t file_size, line;
+    size_t most_records, line;
 } reader;
 
 /* `count` for a word that is not in the table. */
@@ -78,7 +78,7 @@ static vn_status read_element(const reader *r, char *rest, vn_error *err)
     const char *name = vn_next_word(&rest);
     double count;
     bool is_number = vn_parse_number(rest, &count);
-    if (!is_number || count < 0 || count != floor(count) || count > (double)r->file_size)
+    if (!is_number || count < 0 || count != floor(count) || count > (double)r->most_records)
         return vn_fail(err, VN_BAD_FILE,
                        "the count of '%.40s' is not a number that this file can hold", name);
     vn_ply_element element = {.kind = (vn_ply_kind)look_up(name, kind_names, VN_PLY_OTHERS),
@@ -176,7 +176,8 @@ static vn_status sum_up(vn_ply_header *header, vn_error *err)
 
 vn_status vn_ply_read_header(vn_window *window, vn_ply_header *header, vn_error *err)
 {
-    reader r = {window->mem, header, window->file_size};
+    reader r = {window->mem, header,
+                (size_t)vn_min((double)window->file_size, (double)PTRDIFF_MAX)};
     char *at = window->at;
     const char *first_ending = at + strcspn(at, "\r\n");
     bool ends_in_lone_returns = first_ending[0] == '\r' && first_ending[1] != '\n';

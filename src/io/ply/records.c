@@ -82,7 +82,7 @@ static vn_status read_list(vn_ply_records *records, const vn_ply_element *elemen
 {
     double count;
     bool counted = next_value(records, property->count_type, &count);
-    if (!counted || !vn_ply_is_index(count, records->window.file_size))
+    if (!counted || !vn_ply_is_index(count, records->window.file_size) || count > UINT32_MAX)
         return fail_damaged(records, element, err);
     vn_double_array *kept = NULL;
     if (property->role == VN_PLY_CORNERS)

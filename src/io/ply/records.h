@@ -34,7 +34,7 @@ vn_status vn_ply_check_end(vn_ply_records *records, vn_builder *builder, vn_erro
 void vn_ply_close_records(vn_ply_records *records);
 
 /* Whether a value is a whole number below `count`. */
-static inline bool vn_ply_is_index(double value, size_t count)
+static inline bool vn_ply_is_index(double value, uint64_t count)
 {
     return value >= 0 && value < (double)count && value == (double)(int64_t)value;
 }

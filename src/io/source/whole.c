@@ -21,7 +21,7 @@ static vn_status decode(const vn_allocator *mem, const char *encoding, vn_file *
 {
     size_t room = file->size * 3; /* no character grows more than that */
     char *text;
-    if (!vn_new(mem, text, room + 1))
+    if (file->size >= SIZE_MAX / 3 || !vn_new(mem, text, room + 1))
         return vn_fail_memory(err);
     vn_converter *converter = vn_converter_open(encoding, "UTF-8");
     if (!converter) {
@@ -53,7 +53,8 @@ vn_status vn_read_text(const vn_input *input, const char *encoding, vn_file *out
         status = decode(&input->mem, encoding, &file, err);
     }
     if (!status && strlen(file.bytes) != file.size)
-        status = vn_fail_as(err, VN_BAD_FILE, "not_text", VN_NOT_TEXT, strlen(file.bytes));
+        status = vn_fail_as(err, VN_BAD_FILE, "not_text", VN_NOT_TEXT,
+                            (unsigned long long)strlen(file.bytes));
     if (status)
         vn_free(&input->mem, file.bytes);
     else

@@ -17,7 +17,7 @@ vn_status vn_read_file(const vn_input *input, vn_file *out, vn_error *err);
 vn_status vn_read_text(const vn_input *input, const char *encoding, vn_file *out, vn_error *err);
 
 #define VN_NOT_TEXT                                                                                \
-    "byte %zu is zero: this is not text, or is UTF-16 that needs `encoding` utf-16le"
+    "byte %llu is zero: this is not text, or is UTF-16 that needs `encoding` utf-16le"
 #define VN_ENCODING_HINT "`encoding` states another than UTF-8, such as windows-1252"
 #define VN_UTF8_MARK "\xef\xbb\xbf"
 

@@ -10,8 +10,8 @@ enum { WINDOW_BYTES = 8 * VN_WINDOW_AHEAD };
 vn_status vn_window_refill(vn_window *window, vn_error *err)
 {
     size_t kept = (size_t)(window->end - window->at);
-    size_t left = window->file_size - window->bytes_read;
-    size_t wanted = left < WINDOW_BYTES - kept ? left : WINDOW_BYTES - kept;
+    uint64_t left = window->file_size - window->bytes_read;
+    size_t wanted = left < WINDOW_BYTES - kept ? (size_t)left : WINDOW_BYTES - kept;
     window->at = memmove(window->bytes, window->at, kept);
     window->end = window->at + kept + wanted;
     *window->end = '\0';
@@ -26,7 +26,7 @@ vn_status vn_window_open(const vn_input *input, const char *encoding, vn_window 
                          vn_error *err)
 {
     const vn_allocator *mem = &input->mem;
-    *window = (vn_window){mem, input, (size_t)input->size};
+    *window = (vn_window){mem, input, input->size};
     size_t room = input->size < WINDOW_BYTES ? (size_t)input->size : WINDOW_BYTES;
     if (!vn_new(mem, window->bytes, room + 1))
         return vn_fail_memory(err);
@@ -59,11 +59,11 @@ vn_status vn_window_line(vn_window *window, char **line, vn_error *err)
 {
     VN_TRY(vn_window_advance(window, err));
     char *stop = window->at + strcspn(window->at, "\r\n");
-    size_t offset = window->bytes_read - (size_t)(window->end - stop);
+    unsigned long long offset = vn_window_offset(window, stop);
     if (!*stop && stop < window->end)
         return vn_fail_as(err, VN_BAD_FILE, "not_text", VN_NOT_TEXT, offset);
     if (stop - window->at >= VN_WINDOW_AHEAD - 2)
-        return vn_fail(err, VN_OUT_OF_RANGE, "the line before byte %zu is past the limit of 1 MiB",
+        return vn_fail(err, VN_OUT_OF_RANGE, "the line before byte %llu is past the limit of 1 MiB",
                        offset);
     window->unended |= stop == window->end && stop > window->at;
     *line = vn_next_line(&window->at);

@@ -9,7 +9,7 @@ enum { VN_WINDOW_AHEAD = 1 << 20 }; /* bytes: the longest line or record */
 typedef struct {
     const vn_allocator *mem;
     const vn_input *input; /* NULL once all is read */
-    size_t file_size, bytes_read;
+    uint64_t file_size, bytes_read;
     char *bytes, *at, *end; /* a NUL is at `end` */
     bool unended;           /* the last line has been read, and had no ending */
 } vn_window;
@@ -32,10 +32,15 @@ static inline vn_status vn_window_advance(vn_window *window, vn_error *err)
 /* Cuts off the next line, or gives NULL at the end. It lasts until the next call. */
 vn_status vn_window_line(vn_window *window, char **line, vn_error *err);
 
+/* How far into the file a byte of the window is. */
+static inline uint64_t vn_window_offset(const vn_window *window, const char *at)
+{
+    return window->bytes_read - (uint64_t)(window->end - at);
+}
+
 static inline double vn_window_progress(const vn_window *window)
 {
-    return (double)(window->bytes_read - (size_t)(window->end - window->at)) /
-           (double)window->file_size;
+    return (double)vn_window_offset(window, window->at) / (double)window->file_size;
 }
 
 #endif
