@@ -126,11 +126,6 @@ static vn_status read_header(e57_cloud *cloud, vn_error *err)
     return VN_OK;
 }
 
-static vn_status keep_node(void *context, const vn_xml *xml, size_t node, bool *drop, vn_error *err)
-{
-    return VN_OK;
-}
-
 static vn_status read_xml(e57_cloud *cloud, const char *encoding, vn_xml *xml, vn_error *err)
 {
     uint64_t start = vn_e57_logical(vn_u64_at(cloud->first_page + XML_AT));
@@ -150,7 +145,7 @@ static vn_status read_xml(e57_cloud *cloud, const char *encoding, vn_xml *xml, v
                                &VN_INIT(vn_source, .name = "XML", .bytes = bytes, .size = size),
                                &text, err);
     if (!status)
-        status = vn_xml_read(text, encoding, "e57Root", keep_node, NULL, NULL, xml, err);
+        status = vn_xml_read(text, encoding, "e57Root", NULL, NULL, NULL, xml, err);
     vn_input_release(text);
     if (status)
         vn_error_prefix(err, "its XML");

@@ -123,21 +123,15 @@ static vn_status take_dataset(vn_raster *raster, const vn_xml *xml, vn_error *er
     return !system || raster->wkt ? VN_OK : vn_fail_memory(err);
 }
 
-static vn_status keep_all(void *context, const vn_xml *xml, size_t node, bool *drop, vn_error *err)
-{
-    return VN_OK;
-}
-
 /* It takes the input. */
 static vn_status read_xml(vn_raster *raster, vn_input *input, const char *encoding,
                           const char *root,
                           vn_status (*take)(vn_raster *, const vn_xml *, vn_error *), vn_error *err)
 {
     vn_xml xml = {0};
-    vn_status status =
-        input->size > LARGEST_AUX_BYTES
-            ? vn_fail(err, VN_OUT_OF_RANGE, "it is past the limit of 64 MB")
-            : vn_xml_read(input, encoding, root, keep_all, NULL, &(vn_progress){0}, &xml, err);
+    vn_status status = input->size > LARGEST_AUX_BYTES
+                           ? vn_fail(err, VN_OUT_OF_RANGE, "it is past the limit of 64 MB")
+                           : vn_xml_read(input, encoding, root, NULL, NULL, NULL, &xml, err);
     if (!status)
         status = take(raster, &xml, err);
     if (status)

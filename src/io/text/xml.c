@@ -98,7 +98,8 @@ static vn_status close_element(parsing *p)
     p->depth--;
 
     bool drop = false;
-    VN_TRY(p->visit(p->context, xml, index, &drop, p->err));
+    if (p->visit)
+        VN_TRY(p->visit(p->context, xml, index, &drop, p->err));
     if (drop && index) {
         xml->nodes.count = index;
         xml->strings.count = node->name;

@@ -25,7 +25,7 @@ typedef struct {
 typedef vn_status (*vn_xml_visitor)(void *context, const vn_xml *xml, size_t node, bool *drop,
                                     vn_error *err);
 
-/* A NULL `root_name` takes any root. */
+/* A NULL `root_name` takes any root. Without `visit`, every element is kept. */
 vn_status vn_xml_read(const vn_input *input, const char *encoding, const char *root_name,
                       vn_xml_visitor visit, void *context, const vn_progress *progress, vn_xml *xml,
                       vn_error *err);
