@@ -1,7 +1,7 @@
 /* Names as UTF-8. From AutoCAD 2007 on a DXF is UTF-8; before that its header names a code page,
    and a character outside it is written as \U+XXXX. */
-#include "base/text.h"
 #include "io/dxf/dxf.h"
+#include "io/text/characters.h"
 #include "platform/encodings.h"
 
 #include <stdio.h>
@@ -38,16 +38,13 @@ static void expand_escapes(char *text)
 {
     char *to = text;
     while (*text) {
-        unsigned long c = escaped_character(text);
-        if (c < 0x80) {
-            *to++ = c ? (char)c : *text;
+        uint32_t code = (uint32_t)escaped_character(text);
+        if (code) {
+            to += vn_utf8_put(to, code);
+            text += ESCAPE_SIZE;
         } else {
-            if (c >= 0x800)
-                *to++ = (char)(0xe0 | c >> 12);
-            *to++ = (char)(c >= 0x800 ? 0x80 | (c >> 6 & 0x3f) : 0xc0 | c >> 6);
-            *to++ = (char)(0x80 | (c & 0x3f));
+            *to++ = *text++;
         }
-        text += c ? ESCAPE_SIZE : 1;
     }
     *to = '\0';
 }

@@ -1,10 +1,10 @@
 /* A surface as a file: choosing the format, and LandXML 1.2 and DXF themselves. */
 #include "io/export/surface.h"
 
-#include "base/text.h"
 #include "io/crs/export.h"
 #include "io/export/drawing.h"
 #include "io/source/paths.h"
+#include "io/text/characters.h"
 #include "scene/provenance.h"
 
 #include <vernier/terrain.h>
@@ -14,15 +14,7 @@
 static void write_attribute(FILE *stream, const char *name, const char *value)
 {
     fprintf(stream, " %s=\"", name);
-    while (*value) {
-        uint32_t code = vn_utf8_next(&value);
-        if (code < ' ' || code == 0xfffe || code == 0xffff) /* XML has no way to write them */
-            putc(' ', stream);
-        else if (code > '~' || strchr("<>&\"", (int)code))
-            fprintf(stream, "&#%u;", code);
-        else
-            putc((int)code, stream);
-    }
+    vn_write_xml_text(stream, value, ' ');
     putc('"', stream);
 }
 

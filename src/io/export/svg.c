@@ -1,8 +1,8 @@
 /* A section as an SVG drawing, with a grid and a key. Viewers work in f32, so the drawing is about
    its own corner. The grid's labels and each curve's data-points carry the source coordinates. */
 #include "base/number.h"
-#include "base/text.h"
 #include "io/export/drawing.h"
+#include "io/text/characters.h"
 
 /* In the units of the paper. */
 enum { SIDE = 1200, MARGIN = 110, LINE_HEIGHT = 20, LEAST_WIDTH = 900 };
@@ -42,15 +42,7 @@ static double key_baseline(const sheet *s, unsigned line)
 
 static void write_text(FILE *stream, const char *text)
 {
-    while (*text) {
-        uint32_t c = vn_utf8_next(&text);
-        bool is_plain = c >= ' ' && c < 127 && !strchr("<>&\"'", (int)c);
-        bool xml_lacks_it = c < ' ' || c == 0xfffe || c == 0xffff;
-        if (is_plain)
-            fputc((int)c, stream);
-        else
-            fprintf(stream, "&#%u;", xml_lacks_it ? VN_REPLACEMENT_CHARACTER : c);
-    }
+    vn_write_xml_text(stream, text, VN_REPLACEMENT_CHARACTER);
 }
 
 static void write_position(const sheet *s, const vn_pos *position, const char *separator)

@@ -3,39 +3,27 @@
    \X4\). Its third edition allows plain UTF-8; other plain bytes are taken as Windows-1252. */
 #include "io/ifc/context.h"
 
-#include "base/text.h"
 #include "io/ifc/step/tokens.h"
+#include "io/text/characters.h"
 #include "platform/encodings.h"
 
 #include <stdio.h>
-
-static size_t put_utf8(char *out, uint32_t code)
-{
-    if (code == 0 || code > 0x10ffff || (code >= 0xd800 && code < 0xe000))
-        code = VN_REPLACEMENT_CHARACTER;
-    static const uint32_t lead[] = {0, 0xc0, 0xe0, 0xf0};
-    size_t more = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-    out[0] = (char)(lead[more] | code >> (6 * more));
-    for (size_t i = 1; i <= more; i++)
-        out[i] = (char)(0x80 | (code >> (6 * (more - i)) & 0x3f));
-    return more + 1;
-}
 
 /* `part` is that of ISO 8859, or 0 for Windows-1252. */
 static size_t put_byte(char *out, unsigned char byte, int part)
 {
     if (part == 1 || (part == 0 && byte >= 0xa0))
-        return put_utf8(out, byte);
+        return vn_utf8_put(out, byte);
     char encoding[24] = "WINDOWS-1252";
     if (part)
         snprintf(encoding, sizeof encoding, "ISO-8859-%d", part);
     vn_converter *converter = vn_converter_open(encoding, "UTF-8");
     if (!converter)
-        return put_utf8(out, VN_REPLACEMENT_CHARACTER);
+        return vn_utf8_put(out, VN_REPLACEMENT_CHARACTER);
     char in = (char)byte;
     vn_conversion done = vn_convert(converter, &in, 1, out, 3);
     vn_converter_close(converter);
-    return done.outcome == VN_CONVERTED ? done.written : put_utf8(out, VN_REPLACEMENT_CHARACTER);
+    return done.outcome == VN_CONVERTED ? done.written : vn_utf8_put(out, VN_REPLACEMENT_CHARACTER);
 }
 
 static bool scan_hex(const char *at, int digits, uint32_t *value)
@@ -59,7 +47,7 @@ static const char *put_run(const char *at, int digits, char **out)
             code = 0x10000 + ((code & 0x3ff) << 10 | (low & 0x3ff));
             at += digits;
         }
-        *out += put_utf8(*out, code);
+        *out += vn_utf8_put(*out, code);
     }
     return vn_same_start(at, "\\X0\\", 4) ? at + 4 : at;
 }
@@ -73,14 +61,15 @@ static char *decode(const char *at, char *out)
         if ((unsigned char)*at >= 0x80) {
             const char *start = at;
             code = vn_utf8_next(&at);
-            out += at == start + 1 ? put_byte(out, (unsigned char)*start, 0) : put_utf8(out, code);
+            out +=
+                at == start + 1 ? put_byte(out, (unsigned char)*start, 0) : vn_utf8_put(out, code);
         } else if ((*at == '\\' || *at == '\'') && at[1] == *at) {
             *out++ = *at;
             at += 2;
         } else if (vn_same_start(at, "\\X2\\", 4) || vn_same_start(at, "\\X4\\", 4)) {
             at = put_run(at + 4, at[2] == '2' ? 4 : 8, &out);
         } else if (vn_same_start(at, "\\X\\", 3) && scan_hex(at + 3, 2, &code)) {
-            out += put_utf8(out, code);
+            out += vn_utf8_put(out, code);
             at += 5;
         } else if (strncmp(at, "\\S\\", 3) == 0 && at[3]) {
             unsigned char byte = (unsigned char)at[3] | 0x80;
