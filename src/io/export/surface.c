@@ -55,19 +55,11 @@ static void write_system(const vn_written_surface *surface, FILE *stream)
 /* The schema requires a date. */
 static void write_date(FILE *stream)
 {
-    static const int month_days[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
-    long long seconds = (long long)time(NULL), day = seconds / 86400;
-    int year = 1970, month = 0;
-    for (;;) {
-        bool is_leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
-        int length = month_days[month] + (month == 1 && is_leap);
-        if (day < length)
-            break;
-        day -= length;
-        year += month == 11;
-        month = (month + 1) % 12;
-    }
-    fprintf(stream, " date=\"%d-%02d-%02lld\" time=\"00:00:00\"", year, month + 1, day + 1);
+    enum { UNIX_TIME_OF_J2000 = 946728000 };
+    /* Like Unix time, TDB has no leap seconds. */
+    vn_time now = {(int64_t)time(NULL) - UNIX_TIME_OF_J2000, 0};
+    char text[VN_TIME_TEXT_SIZE];
+    fprintf(stream, " date=\"%.10s\" time=\"00:00:00\"", vn_time_format(now, false, text));
 }
 
 static vn_status write_landxml(const vn_written_surface *surface, FILE *stream, vn_error *err)
