@@ -83,9 +83,7 @@ static void set_opacity(vn_material *material, float opacity)
 /* `list` has a space around each word. */
 static bool is_among(const char *keyword, const char *list)
 {
-    char padded[32];
-    snprintf(padded, sizeof padded, " %.28s ", keyword);
-    return vn_find_word(list, padded) != NULL;
+    return vn_is_one_of(keyword, strlen(keyword), list);
 }
 
 /* The roughness whose highlight is as wide as that of a Phong exponent. */

@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 /* In each table, an entry has all the spellings of one thing, with a space around each. */
-static const char *const format_names[] = {[VN_PLY_UNSTATED] = "",
+static const char *const format_names[] = {[VN_PLY_UNSTATED] = " ",
                                            [VN_PLY_LITTLE_ENDIAN] = " binary_little_endian ",
                                            [VN_PLY_BIG_ENDIAN] = " binary_big_endian ",
                                            [VN_PLY_TEXT] = " ascii "};
@@ -49,10 +49,8 @@ typedef struct {
 /* `count` for a word that is not in the table. */
 static size_t look_up(const char *word, const char *const *table, size_t count)
 {
-    char padded[32];
-    snprintf(padded, sizeof padded, " %.28s ", word);
     size_t index = 0;
-    while (index < count && !vn_find_word(table[index], padded))
+    while (index < count && !vn_is_one_of(word, strlen(word), table[index]))
         index++;
     return index;
 }
