@@ -64,17 +64,18 @@ vn_status vn_dxf_read_mesh(vn_dxf_sheet *sheet, vn_error *err)
 enum { CLOSED = 1, SMOOTHED = 4, IN_SPACE = 8, GRID = 16, CLOSED_ACROSS = 32, POLYFACE = 64 };
 enum { VERTEX_OF_FRAME = 16, VERTEX_OF_MESH = 64 };
 
-/* Indices count from 1, and are negative where the edge is not drawn. */
+/* Keeps the count of a face's corners, and then each. The file's indices count from 1, and are
+   negative where the edge is not drawn. */
 static bool take_face(vn_dxf *dxf)
 {
-    uint32_t face[5] = {0};
+    uint32_t corners[4], count = 0;
     for (int code = 71; code <= 74; code++) {
         int32_t index = vn_dxf_integer(&dxf->in, code, 0);
         if (index)
-            face[++face[0]] = (uint32_t)(index < 0 ? -index : index) - 1;
+            corners[count++] = (uint32_t)(index < 0 ? -index : index) - 1;
     }
-    size_t size = face[0] + 1;
-    return vn_append(dxf->mem, &dxf->corners, face, size);
+    return vn_push(dxf->mem, &dxf->corners, count) &&
+           vn_append(dxf->mem, &dxf->corners, corners, count);
 }
 
 static bool take_vertex(vn_dxf *dxf, int32_t kind)

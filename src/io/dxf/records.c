@@ -124,12 +124,13 @@ static void set_type(vn_dxf_records *in, vn_dxf_tag tag)
     size_t length = tag.size < sizeof in->type ? tag.size : sizeof in->type - 1;
     for (size_t i = 0; i < length; i++) {
         char c = tag.value[i];
-        in->type[i] = (char)(c >= 'a' && c <= 'z'   ? c - ('a' - 'A')
-                             : c >= ' ' && c <= '~' ? c
-                                                    : '?');
+        if (c < ' ' || c > '~')
+            c = '?';
+        in->type[i] = (char)(c >= 'a' && c <= 'z' ? c - ('a' - 'A') : c);
     }
-    in->type[length] = length ? '\0' : '?';
-    in->type[length + !length] = '\0';
+    if (!length)
+        in->type[length++] = '?';
+    in->type[length] = '\0';
 }
 
 static vn_status read_fields(vn_dxf_records *in, vn_error *err)

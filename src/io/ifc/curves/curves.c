@@ -93,8 +93,12 @@ typedef struct {
 static trim read_trim(vn_ifc_context *cx, vn_ifc_value choices, bool prefers_parameter)
 {
     vn_ifc_value point = {0}, parameter = {NULL, choices.owner, choices.attribute};
-    VN_IFC_EACH (cx, item, choices)
-        *(vn_ifc_is_reference(item) ? &point : &parameter) = item;
+    VN_IFC_EACH (cx, item, choices) {
+        if (vn_ifc_is_reference(item))
+            point = item;
+        else
+            parameter = item;
+    }
     if (!point.at || (parameter.at && prefers_parameter))
         return (trim){.parameter = vn_ifc_as_number(cx, parameter)};
     return (trim){.point = vn_ifc_point(cx, vn_ifc_as_entity(cx, point, IfcCartesianPoint)),
