@@ -49,6 +49,13 @@ TEST(tiles_are_scaled_and_no_data_is_a_hole)
     assert_near(height_at(500001 + 2 * 17.5, 5999999 - 2 * 16.25), 100 + 17.5 / 2 + 16.25, 1e-9);
     assert_true(isnan(height_at(500001.1, 5999998.9)) && !vn_scene_warning(scene, 0));
     assert_string_equal(data_of(model)->provenance->crs, "EPSG:32632");
+
+    size_t size;
+    char *bytes = read_bytes(HEIGHTS.text, &size);
+    write_text("copy.tif.aux.xml", "<PAMDataset><SRS>\n</SRS></PAMDataset>");
+    model = load(write_bytes("copy.tif", bytes, size), NULL);
+    free(bytes);
+    check(data_of(model)->provenance->crs, "an empty <SRS> hides the file's own system");
 }
 
 TEST(each_kind_of_sample_gives_its_value)

@@ -118,9 +118,11 @@ static vn_status take_dataset(vn_raster *raster, const vn_xml *xml, vn_error *er
     if (transform)
         VN_TRY(take_transform(raster, vn_xml_text(xml, transform), err));
     size_t system = vn_xml_child(xml, 0, "SRS", 0);
-    if (system)
-        raster->wkt = vn_copy_text(vn_builder_memory(raster->builder), vn_xml_text(xml, system));
-    return !system || raster->wkt ? VN_OK : vn_fail_memory(err);
+    const char *wkt = system ? vn_skip_spaces(vn_xml_text(xml, system)) : "";
+    if (!*wkt)
+        return VN_OK;
+    raster->wkt = vn_copy_text(vn_builder_memory(raster->builder), wkt);
+    return raster->wkt ? VN_OK : vn_fail_memory(err);
 }
 
 /* It takes the input. */
