@@ -65,16 +65,13 @@ static void unfold(vn_ifc_context *cx, vn_ifc_use use, vn_ifc_use_array *uses);
 static void unfold_mapped_item(vn_ifc_context *cx, vn_ifc_entity item, const vn_ifc_use *outer,
                                vn_ifc_use_array *uses)
 {
-    vn_ifc_entity map = vn_ifc_child(cx, item, "MappingSource", IfcRepresentationMap);
-    vn_affine origin = vn_ifc_position(cx, map, "MappingOrigin");
-    vn_affine target = vn_ifc_operator(
-        cx, vn_ifc_optional(cx, item, "MappingTarget", IfcCartesianTransformationOperator));
-    vn_affine mapping = vn_compose(&target, &origin);
+    vn_affine mapping;
+    vn_ifc_entity mapped = vn_ifc_mapped(cx, item, &mapping);
     uint32_t color = vn_ifc_item_color(cx, item);
-    unfold(cx,
-           (vn_ifc_use){vn_ifc_child(cx, map, "MappedRepresentation", IfcRepresentation),
-                        vn_compose(&outer->placement, &mapping), color ? color : outer->color},
-           uses);
+    unfold(
+        cx,
+        (vn_ifc_use){mapped, vn_compose(&outer->placement, &mapping), color ? color : outer->color},
+        uses);
 }
 
 static void unfold(vn_ifc_context *cx, vn_ifc_use use, vn_ifc_use_array *uses)

@@ -105,3 +105,13 @@ vn_affine vn_ifc_object_placement(vn_ifc_context *cx, vn_ifc_entity placement)
     vn_ifc_leave(cx);
     return placed;
 }
+
+vn_ifc_entity vn_ifc_mapped(vn_ifc_context *cx, vn_ifc_entity item, vn_affine *mapping)
+{
+    vn_ifc_entity map = vn_ifc_child(cx, item, "MappingSource", IfcRepresentationMap);
+    vn_affine origin = vn_ifc_position(cx, map, "MappingOrigin");
+    vn_affine target = vn_ifc_operator(
+        cx, vn_ifc_optional(cx, item, "MappingTarget", IfcCartesianTransformationOperator));
+    *mapping = vn_compose(&target, &origin);
+    return vn_ifc_child(cx, map, "MappedRepresentation", IfcRepresentation);
+}

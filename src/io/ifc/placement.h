@@ -22,6 +22,8 @@ vn_mat3 vn_ifc_axes(vn_vec3 z, vn_vec3 x);
 vn_affine vn_ifc_position(vn_ifc_context *cx, vn_ifc_entity entity, const char *name);
 /* Any IfcCartesianTransformationOperator, which may scale and mirror. Absent is no move. */
 vn_affine vn_ifc_operator(vn_ifc_context *cx, vn_ifc_entity transformation);
+/* The representation that an IfcMappedItem uses. `mapping` takes it to where the item stands. */
+vn_ifc_entity vn_ifc_mapped(vn_ifc_context *cx, vn_ifc_entity item, vn_affine *mapping);
 /* Any IfcObjectPlacement, to the project's coordinates. Absent is no move. */
 vn_affine vn_ifc_object_placement(vn_ifc_context *cx, vn_ifc_entity placement);
 

@@ -34,13 +34,9 @@ static void add_items(vn_ifc_context *cx, vn_ifc_value items, const vn_affine *p
         } else if (vn_ifc_is(cx, item, IfcGeometricSet)) {
             add_items(cx, vn_ifc_get(cx, item, "Elements"), placement, lines);
         } else if (item->type == IfcMappedItem) {
-            vn_ifc_entity map = vn_ifc_child(cx, item, "MappingSource", IfcRepresentationMap);
-            vn_affine origin = vn_ifc_position(cx, map, "MappingOrigin");
-            vn_affine target = vn_ifc_operator(
-                cx, vn_ifc_optional(cx, item, "MappingTarget", IfcCartesianTransformationOperator));
-            vn_affine mapping = vn_compose(&target, &origin),
-                      inner = vn_compose(placement, &mapping);
-            vn_ifc_entity mapped = vn_ifc_child(cx, map, "MappedRepresentation", IfcRepresentation);
+            vn_affine mapping;
+            vn_ifc_entity mapped = vn_ifc_mapped(cx, item, &mapping);
+            vn_affine inner = vn_compose(placement, &mapping);
             add_items(cx, vn_ifc_get(cx, mapped, "Items"), &inner, lines);
         }
         vn_ifc_leave(cx);
