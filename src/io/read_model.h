@@ -25,11 +25,9 @@ struct vn_builder {
 vn_status vn_hand_over_part(vn_model_data *model, const vn_part *part, const vn_round_taker *rounds,
                             vn_error *err);
 
-/* Flags of a recipe, beside the public ones. The first says that the model has been brought into
-   its scene's system, and is compared with no other. The second that its file is not of its format.
- */
-#define VN_WAS_REPROJECTED (1ULL << 62)
-#define VN_WAS_PACKED (1ULL << 63)
+/* Flags of a recipe, beside the public ones. */
+#define VN_WAS_REPROJECTED (1ULL << 62) /* into its scene's system; compared with no other */
+#define VN_WAS_PACKED (1ULL << 63)      /* its file is a pack, whatever its format says */
 
 /* Copies and checks a caller's options. */
 vn_status vn_read_load_options(const vn_load_options *given, vn_load_options *out, vn_error *err);

@@ -82,8 +82,8 @@ static void unfold(vn_ifc_context *cx, vn_ifc_use use, vn_ifc_use_array *uses)
     bool has_own_items = false;
     VN_IFC_EACH (cx, value, vn_ifc_get(cx, use.representation, "Items")) {
         vn_ifc_entity item = vn_ifc_as_entity(cx, value, VN_IFC_NO_TYPE);
-        vn_ifc_recover(cx,
-                       &(vn_ifc_faults){0}); /* one that is missing is named when it is meshed */
+        /* One that is missing is named when it is meshed. */
+        vn_ifc_recover(cx, &(vn_ifc_faults){0});
         if (vn_ifc_type_of(item) == IfcMappedItem)
             unfold_mapped_item(cx, item, &use, uses);
         else

@@ -27,8 +27,8 @@ typedef struct vn_ifc_links vn_ifc_links;
 /* Failures that cost less than a product. */
 typedef struct {
     size_t count;
-    vn_error
-        cause; /* the least as text, so that the order in which workers meet them is no matter */
+    /* The one whose message sorts first, whatever the order in which workers meet them. */
+    vn_error cause;
 } vn_ifc_faults;
 
 typedef struct {

@@ -1,6 +1,6 @@
 /* A product's name and properties as text. Its own properties outrank those of its type; otherwise
- * the last of a name counts, since exporters append their corrections. Measures are given in SI
- * units, and angles in degrees. */
+   the last of a name counts, since exporters append their corrections. Measures are given in SI
+   units, and angles in degrees. */
 #include "base/text.h"
 #include "io/ifc/placement.h"
 #include "io/ifc/reader.h"

@@ -1,5 +1,5 @@
 /* Decoding PNG and JPEG to 8-bit RGBA, as the first bytes tell. JPEG goes to TurboJPEG, and PNG to
- * png.c. */
+   png.c. */
 #include "io/image/image.h"
 
 #include <turbojpeg.h>

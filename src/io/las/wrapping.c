@@ -102,8 +102,8 @@ vn_status vn_las_write_start(vn_las_writer *w, const vn_las_extra *extra, const 
             return vn_las_fail_compressing(w, err);
         vlr_count++;
     }
-    if (w->reader &&
-        !w->copc) /* a writer's own bytes, or the signature that 1.0 has before its points */
+    /* A writer's own bytes, or the signature that 1.0 has before its points. */
+    if (w->reader && !w->copc)
         VN_TRY(copy_bytes(w, w->reader->vlrs_end, w->reader->points_at, err));
 
     memset(w->header + VN_LAS_SOFTWARE_AT, 0, SOFTWARE_BYTES);

@@ -90,8 +90,8 @@ static vn_status read_list(vn_ply_records *records, const vn_ply_element *elemen
     else if (property->role == VN_PLY_TEXCOORDS)
         kept = &records->record.texcoords;
     for (size_t i = 0; i < (size_t)count; i++) {
-        VN_TRY(vn_window_advance(&records->window,
-                                 err)); /* one list of strips may be the whole mesh */
+        /* One list of strips may be the whole mesh. */
+        VN_TRY(vn_window_advance(&records->window, err));
         double value;
         if (!next_value(records, property->type, &value))
             return fail_damaged(records, element, err);

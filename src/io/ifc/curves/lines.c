@@ -1,5 +1,5 @@
 /* Gathering a product's curves as lines. Representations that are only for drawings are passed
- * over. */
+   over. */
 #include "io/ifc/curves/lines.h"
 
 #include "io/ifc/curves/curves.h"
