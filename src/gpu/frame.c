@@ -12,6 +12,7 @@
     PASS(vn_blank_pass)                                                                            \
     PASS(vn_discs_pass)                                                                            \
     PASS(vn_glows_pass)                                                                            \
+    PASS(vn_dots_pass)                                                                             \
     PASS(vn_rings_pass)                                                                            \
     PASS(vn_solids_pass)                                                                           \
     PASS(vn_members_pass)                                                                          \

@@ -4,6 +4,7 @@
 #include "geometry/triangle.h"
 #include "gpu/ids.h"
 #include "gpu/renderer.h"
+#include "sky/catalogue/catalogue.h"
 
 struct vn_pick {
     vn_renderer *renderer;
@@ -179,15 +180,21 @@ static vn_status locate_on_body(const vn_pick *pick, vn_object body, vn_vec3 pix
     vn_sky *sky;
     vn_pos position;
     VN_TRY(vn_sky_look(pick->renderer->scene, &pick->frame, false, &sky, err));
-    const vn_placed *placed = vn_sky_find(sky, body);
+    bool is_dot = true;
     for (size_t i = 0; i < sky->seen.count; i++) {
-        if (sky->seen.items[i].placed != placed)
+        if (vn_placed_object(sky->seen.items[i].placed)->id != body.id)
             continue;
+        is_dot = false;
         double distance = vn_seen_hit(sky, &sky->seen.items[i], pixel.x, pixel.y, hit);
         if (isfinite(distance))
             return VN_OK;
     }
-    VN_TRY(vn_eye_frame_unproject(&pick->frame, pixel.at, &position, err));
+    if (is_dot && isfinite(vn_dots_hit(sky, pixel.x, pixel.y, hit)))
+        return VN_OK;
+    const vn_placed *placed = vn_sky_find(sky, body);
+    position = placed->centre;
+    if (!is_dot)
+        VN_TRY(vn_eye_frame_unproject(&pick->frame, pixel.at, &position, err));
     *hit = vn_body_hit(placed, &position, &pick->frame.eye);
     return VN_OK;
 }

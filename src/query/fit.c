@@ -147,16 +147,33 @@ static void include_body(hull *h, const subject *s, const vn_placed *placed)
     }
 }
 
+typedef struct {
+    hull *hull;
+    const subject *subject;
+} body_inclusion;
+
+static void include_if_wanted(void *context, const vn_placed *placed)
+{
+    const body_inclusion *in = context;
+    if (is_wanted(in->subject, placed->model, placed->object))
+        include_body(in->hull, in->subject, placed);
+}
+
 /* Those from a catalogue count only if they or their model are asked for. */
 static void include_bodies(hull *h, const subject *s)
 {
-    bool is_chosen = s->body || s->options.model.id;
+    if (s->body) {
+        include_body(h, s, s->body);
+        return;
+    }
+    body_inclusion in = {h, s};
     for (size_t i = 0; i < s->sky->bodies.count; i++) {
         const vn_placed *placed = &s->sky->bodies.items[i];
-        bool catalogued = placed->body->given.flags & VN_BODY_CATALOGUED;
-        if (is_wanted(s, placed->model, placed->object) && (is_chosen || !catalogued))
-            include_body(h, s, placed);
+        if (s->options.model.id || !(placed->body->given.flags & VN_BODY_CATALOGUED))
+            include_if_wanted(&in, placed);
     }
+    if (s->options.model.id)
+        vn_visit_satellites(s->sky, NULL, include_if_wanted, &in);
 }
 
 /* With a crop box only what clipping leaves counts; sections alone leave the view as it is. */

@@ -17,7 +17,7 @@ typedef struct vn_body_data {
     const struct vn_theory *theory; /* it outranks the orbit in the years that it covers; or NULL */
     bool turns_as_earth;   /* with precession and nutation, which outrank the spin in those years */
     double radius;         /* the largest */
-    uint32_t place;        /* among the sky's bodies, when they were last listed */
+    uint32_t place;        /* among the sky's bodies when last listed; VN_NONE: in its catalogue */
     bool is_first_of_name; /* in its model, when it was added */
     vn_image_data map;
     uint64_t map_revision;

@@ -3,7 +3,8 @@
    hangs under either. The tree is made again whenever models come, go or change, and between those
    times placing.c only writes new poses into it. */
 #include "base/text.h"
-#include "sky/sky.h"
+#include "sky/catalogue/catalogue.h"
+#include "sky/missions/craft.h"
 
 enum { DEEPEST_FAMILY = 32 };
 
@@ -23,10 +24,11 @@ static uint32_t body_named(const vn_sky *sky, const char *name, size_t length)
 
 const vn_placed *vn_sky_find(const vn_sky *sky, vn_object handle)
 {
-    vn_body_data *body;
-    if (vn_scene_body(sky->scene, handle, &body, NULL))
+    vn_model_data *model;
+    uint32_t object;
+    if (vn_scene_find_object(sky->scene, handle, &model, &object, NULL))
         return NULL;
-    return &sky->bodies.items[body->place];
+    return vn_sky_placed(sky, (vn_body_ref){vn_body_of(model, object), model, object});
 }
 
 vn_frame vn_sky_body_frame(const vn_sky *sky, const char *name)
@@ -50,6 +52,52 @@ vn_frame vn_sky_frame_named(const vn_sky *sky, const char *name)
     return frame;
 }
 
+/* The body that a frame's name, which may be NULL, leads to, if it is a catalogue's satellite. */
+static vn_body_ref satellite_of(const vn_sky *sky, const char *frame)
+{
+    vn_body_ref named = {0};
+    if (frame && *frame)
+        named = vn_look_up_body(sky->scene, frame, vn_body_name_length(frame));
+    return vn_is_of_catalogue(named.body) ? named : (vn_body_ref){0};
+}
+
+static size_t wanted_name_count(const vn_sky *sky)
+{
+    return 1 + sky->craft.count * (1 + VN_GUIDE_KINDS);
+}
+
+/* The world's frame, and then each craft and the frames of its guides. */
+static const char *wanted_name(const vn_sky *sky, size_t index)
+{
+    if (index == 0)
+        return sky->frame;
+    const vn_craft *craft = &sky->craft.items[(index - 1) / (1 + VN_GUIDE_KINDS)];
+    size_t guide = (index - 1) % (1 + VN_GUIDE_KINDS);
+    return guide < VN_GUIDE_KINDS ? craft->guides[guide].frame : craft->name;
+}
+
+uint64_t vn_singled_out_signature(const vn_sky *sky)
+{
+    uint64_t signature = 0;
+    for (size_t i = 0; i < wanted_name_count(sky); i++) {
+        vn_body_ref named = satellite_of(sky, wanted_name(sky, i));
+        if (named.body)
+            signature = vn_mix(signature + named.model->objects.items[named.object].id);
+    }
+    return signature;
+}
+
+/* Unless it is NULL or listed already. */
+static vn_status list_body(vn_sky *sky, vn_body_ref ref, vn_error *err)
+{
+    if (!ref.body || ref.body->place != VN_NONE)
+        return VN_OK;
+    ref.body->place = (uint32_t)sky->bodies.count;
+    vn_placed placed = {ref.body, ref.model, ref.object};
+    return vn_push(&sky->scene->host.mem, &sky->bodies, placed) ? VN_OK : vn_fail_memory(err);
+}
+
+/* Of a catalogue's satellites, only those that need frames of their own. */
 static vn_status list_bodies(vn_sky *sky, vn_error *err)
 {
     const vn_scene *scene = sky->scene;
@@ -57,14 +105,19 @@ static vn_status list_bodies(vn_sky *sky, vn_error *err)
         const vn_model_data *model = scene->models.items[i];
         for (uint32_t object = 0; model->has_bodies && object < model->objects.count; object++) {
             vn_body_data *body = vn_body_of(model, object);
-            if (!body)
-                continue;
-            body->place = (uint32_t)sky->bodies.count;
-            if (!vn_push(&scene->host.mem, &sky->bodies, (vn_placed){body, model, object}))
-                return vn_fail_memory(err);
+            if (body)
+                body->place = VN_NONE;
+            if (!vn_is_of_catalogue(body))
+                VN_TRY(list_body(sky, (vn_body_ref){body, model, object}, err));
         }
     }
-    return VN_OK;
+    for (size_t i = 0; i < wanted_name_count(sky); i++)
+        VN_TRY(list_body(sky, satellite_of(sky, wanted_name(sky, i)), err));
+    for (size_t i = 0; i < scene->models.count; i++)
+        VN_TRY(list_body(sky, satellite_of(sky, scene->models.items[i]->mount.frame), err));
+    for (size_t i = 0; i < sky->bodies.count; i++)
+        VN_TRY(list_body(sky, satellite_of(sky, sky->bodies.items[i].body->given.parent), err));
+    return vn_gather_catalogue(sky, err);
 }
 
 /* A frame's motion: the pose that placing.c has left at `user`. */

@@ -103,17 +103,28 @@ double vn_seen_hit(const vn_sky *sky, const vn_seen *seen, double x, double y, v
     return depth >= frame->near_distance ? depth : INFINITY;
 }
 
+typedef struct {
+    const vn_ray *ray;
+    double nearest;
+    vn_hit *hit;
+} casting;
+
+static void cast_at(void *context, const vn_placed *placed)
+{
+    casting *cast = context;
+    vn_vec3 offset = {0};
+    double distance = meet_ellipsoid(placed, cast->ray, &offset);
+    if (distance < cast->nearest && vn_placed_is_visible(placed)) {
+        cast->nearest = distance;
+        *cast->hit = hit_at(placed, offset, &cast->ray->origin);
+    }
+}
+
 double vn_sky_cast(const vn_sky *sky, const vn_ray *ray, vn_hit *out)
 {
-    double nearest = INFINITY;
-    for (size_t i = 0; i < sky->bodies.count; i++) {
-        const vn_placed *placed = &sky->bodies.items[i];
-        vn_vec3 offset = {0};
-        double distance = meet_ellipsoid(placed, ray, &offset);
-        if (distance < nearest && vn_placed_is_visible(placed)) {
-            nearest = distance;
-            *out = hit_at(placed, offset, &ray->origin);
-        }
-    }
-    return nearest;
+    casting cast = {ray, INFINITY, out};
+    for (size_t i = 0; i < sky->bodies.count; i++)
+        cast_at(&cast, &sky->bodies.items[i]);
+    vn_visit_satellites(sky, ray, cast_at, &cast);
+    return cast.nearest;
 }

@@ -1,6 +1,7 @@
 /* Where every body and mounted model is at the scene's time. First each body gets its pose in its
    parent's frame. Then everything is resolved into the world's frame through the lowest common
    ancestor, so what shares a frame with the camera shares no rounding with anything else. */
+#include "sky/catalogue/catalogue.h"
 #include "sky/missions/craft.h"
 #include "sky/missions/motion.h"
 
@@ -131,18 +132,23 @@ static uint64_t signature_of(const vn_scene *scene)
 /* Only once, since time may run on. */
 static vn_status tell_of_absence(vn_sky *sky, vn_error *err)
 {
-    for (size_t i = 0; i < sky->bodies.count && !sky->has_told_of_absence; i++) {
+    if (sky->has_told_of_absence)
+        return VN_OK;
+    const vn_object_data *absent = NULL;
+    for (size_t i = 0; i < sky->bodies.count && !absent; i++) {
         const vn_placed *placed = &sky->bodies.items[i];
-        if (!placed->is_absent || vn_placed_object(placed)->hidden)
-            continue;
-        char text[VN_TIME_TEXT_SIZE];
-        VN_TRY(vn_scene_warn(sky->scene, err, "bodies_absent",
-                             "at %s, '%.100s' and any other body that has decayed or is not "
-                             "covered by its file is left out",
-                             vn_time_format(sky->time, true, text),
-                             vn_placed_object(placed)->name));
-        sky->has_told_of_absence = true;
+        if (placed->is_absent && !vn_placed_object(placed)->hidden)
+            absent = vn_placed_object(placed);
     }
+    absent = absent ? absent : vn_absent_satellite(sky);
+    if (!absent)
+        return VN_OK;
+    char text[VN_TIME_TEXT_SIZE];
+    VN_TRY(vn_scene_warn(sky->scene, err, "bodies_absent",
+                         "at %s, '%.100s' and any other body that has decayed or is not covered by "
+                         "its file is left out",
+                         vn_time_format(sky->time, true, text), absent->name));
+    sky->has_told_of_absence = true;
     return VN_OK;
 }
 
@@ -152,7 +158,6 @@ static vn_status place_everything(vn_sky *sky, vn_error *err)
     vn_moment moment = vn_moment_at(sky->scene, sky->time);
     for (size_t i = 0; i < sky->bodies.count; i++)
         VN_TRY(move_body(&sky->bodies.items[i], &moment, err));
-    VN_TRY(tell_of_absence(sky, err));
     vn_sky_point_craft(sky);
     for (size_t i = 0; i < sky->bodies.count; i++)
         VN_TRY(resolve_body(sky, &sky->bodies.items[i], err));
@@ -160,14 +165,15 @@ static vn_status place_everything(vn_sky *sky, vn_error *err)
         if (sky->scene->models.items[i]->mount.frame)
             VN_TRY(resolve_model(sky, i, err));
     vn_sky_choose_lights(sky);
-    return VN_OK;
+    VN_TRY(vn_move_catalogue(sky, &moment, err));
+    return tell_of_absence(sky, err);
 }
 
 vn_status vn_sky_update(vn_scene *scene, vn_sky **out, vn_error *err)
 {
     VN_TRY(vn_scene_sky(scene, out, err));
     vn_sky *sky = *out;
-    uint64_t signature = signature_of(scene);
+    uint64_t signature = signature_of(scene) + vn_singled_out_signature(sky);
     if (sky->current && sky->signature == signature)
         return VN_OK;
     sky->current = false;

@@ -2,6 +2,7 @@
    frame_tree.c relates the bodies to each other, and placing.c works out where they are. */
 #include "sky/sky.h"
 
+#include "sky/catalogue/catalogue.h"
 #include "sky/missions/craft.h"
 #include "sky/theory.h"
 
@@ -11,6 +12,7 @@ static void free_sky(vn_owned *owned)
     const vn_allocator *mem = &sky->scene->host.mem;
     vn_frames_destroy(sky->frames);
     vn_sky_clear_flight(sky);
+    vn_free_catalogue(sky);
     vn_free(mem, sky->frame);
     vn_free(mem, sky->flight.items);
     vn_free(mem, sky->craft.items);
@@ -96,13 +98,19 @@ static vn_status fail_frame(const char *frame, vn_error *err)
                    frame);
 }
 
+/* A catalogue's satellite gets its frames only once they are used. */
+static bool names_body(const vn_scene *scene, const char *frame)
+{
+    return vn_look_up_body(scene, frame, vn_body_name_length(frame)).body != NULL;
+}
+
 vn_status vn_scene_set_frame(vn_scene *scene, const char *frame, vn_error *err)
 {
     vn_sky *sky;
     VN_TRY(vn_sky_update(scene, &sky, err));
     char *copy = NULL;
     if (frame && *frame) {
-        if (!vn_sky_frame_named(sky, frame).id)
+        if (!names_body(scene, frame) && !vn_sky_frame_named(sky, frame).id)
             return fail_frame(frame, err);
         copy = vn_copy_text(&scene->host.mem, frame);
         if (!copy)
@@ -126,7 +134,7 @@ vn_status vn_model_mount(vn_scene *scene, vn_model handle, const char *frame, vn
     vn_sky *sky;
     VN_TRY(vn_scene_find_model(scene, handle, &model, err));
     VN_TRY(vn_sky_update(scene, &sky, err));
-    if (!vn_sky_body_frame(sky, frame).id)
+    if (!names_body(scene, frame))
         return fail_frame(frame, err);
     VN_TRY(vn_model_set_mount(model, frame, "", err));
     return place_again(sky, err);

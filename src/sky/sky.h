@@ -61,6 +61,7 @@ typedef struct vn_sky {
     vn_frames *frames;
     vn_frame world;
     VN_ARRAY(vn_placed) bodies;
+    struct vn_catalogue *catalogue;  /* the satellites that are not among those; or NULL */
     VN_ARRAY(vn_frame) model_frames; /* one for each model of the scene */
 
     vn_eye_frame view;
@@ -108,7 +109,7 @@ static inline vn_mat3 vn_placed_to_unit(const vn_placed *placed)
 
 /* Lists the bodies and makes their frames. */
 vn_status vn_sky_build_tree(vn_sky *sky, vn_error *err);
-/* In a sky that is up to date. NULL for any other object. */
+/* As vn_sky_placed. NULL for any other object. */
 VN_SHARED const vn_placed *vn_sky_find(const vn_sky *sky, vn_object handle);
 /* Of a frame's name: how much of it names the body. */
 VN_SHARED size_t vn_body_name_length(const char *frame);
@@ -116,6 +117,20 @@ VN_SHARED size_t vn_body_name_length(const char *frame);
 vn_frame vn_sky_body_frame(const vn_sky *sky, const char *name);
 /* The same, or the name of a mounted model. */
 vn_frame vn_sky_frame_named(const vn_sky *sky, const char *name);
+
+/* A hash of the catalogues' satellites that the sky's frame and craft name. */
+uint64_t vn_singled_out_signature(const vn_sky *sky);
+
+/* ---- catalogue/swarm.c. The sky must be up to date. ---- */
+
+#define VN_SATELLITE_RADIUS 1.0 /* metres; no file gives one */
+
+/* NULL if there is no such body. For a satellite of the catalogue it lasts until the next call. */
+vn_placed *vn_sky_placed(const vn_sky *sky, vn_body_ref ref);
+/* Each satellite of the catalogue that the ray may meet, or with NULL each, in its exact place. */
+typedef void vn_placed_visitor(void *user, const vn_placed *placed);
+void vn_visit_satellites(const vn_sky *sky, const vn_ray *ray, vn_placed_visitor *visit,
+                         void *user);
 
 /* ---- flight.c ---- */
 
@@ -136,6 +151,8 @@ void vn_sky_forget_view(vn_sky *sky);
 /* Updates the sky and lists what the frame sees. Without `wait`, terrain may be coarse for now. */
 VN_SHARED vn_status vn_sky_look(vn_scene *scene, const vn_eye_frame *frame, bool wait, vn_sky **out,
                                 vn_error *err);
+/* Without its terrain, whether or not it is in the sky's view. */
+VN_SHARED vn_seen vn_seen_as_point(const vn_sky *sky, const vn_placed *placed);
 /* From the body's centre to its surface, back along the line of sight. */
 VN_SHARED vn_vec3 vn_seen_front(const vn_seen *seen, const vn_eye_frame *frame);
 

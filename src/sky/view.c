@@ -3,7 +3,7 @@
  */
 #include "base/sort.h"
 #include "scene/frustum.h"
-#include "sky/sky.h"
+#include "sky/catalogue/catalogue.h"
 #include "space/ellipsoid.h"
 
 enum { GLOW_MARGIN = 64 }; /* pixels outside the view from which a glow can reach in */
@@ -44,6 +44,16 @@ static vn_status select_terrain(vn_sky *sky, vn_seen *seen, bool wait, vn_error 
     return VN_OK;
 }
 
+vn_seen vn_seen_as_point(const vn_sky *sky, const vn_placed *placed)
+{
+    double radius = placed->body->radius;
+    vn_seen seen = {placed, vn_delta(&placed->centre, &sky->view.eye), .factor = 1,
+                    .to_unit = vn_placed_to_unit(placed)};
+    seen.distance = vn_length(seen.centre);
+    seen.pixels = radius / vn_pixel_size(&sky->view, vn_max(seen.distance, radius));
+    return seen;
+}
+
 static vn_status see(vn_sky *sky, const vn_frustum *frustum, const vn_placed *placed, bool wait,
                      vn_error *err)
 {
@@ -73,7 +83,7 @@ static int farthest_first(const void *a, const void *b)
     const vn_seen *x = a, *y = b;
     if (x->distance != y->distance)
         return VN_COMPARE(y->distance, x->distance);
-    return VN_COMPARE(x->placed, y->placed);
+    return VN_COMPARE(vn_placed_object(x->placed)->id, vn_placed_object(y->placed)->id);
 }
 
 void vn_sky_forget_view(vn_sky *sky)
@@ -84,6 +94,8 @@ void vn_sky_forget_view(vn_sky *sky)
     memset(sky->largest, 0, sizeof sky->largest);
     vn_box_tree_empty(&sky->outlines);
     vn_box_tree_empty(&sky->casters);
+    if (sky->catalogue)
+        sky->catalogue->dots.count = sky->catalogue->close.count = sky->catalogue->named_count = 0;
 }
 
 static vn_status look(vn_sky *sky, bool wait, vn_error *err)
@@ -92,6 +104,10 @@ static vn_status look(vn_sky *sky, bool wait, vn_error *err)
     vn_sky_forget_view(sky);
     for (size_t i = 0; i < sky->bodies.count; i++)
         VN_TRY(see(sky, &frustum, &sky->bodies.items[i], wait, err));
+    if (sky->catalogue)
+        VN_TRY(vn_see_catalogue(sky, err));
+    for (size_t i = 0; sky->catalogue && i < sky->catalogue->close.count; i++)
+        VN_TRY(see(sky, &frustum, &sky->catalogue->close.items[i], wait, err));
     if (sky->seen.count)
         qsort(sky->seen.items, sky->seen.count, sizeof(vn_seen), farthest_first);
     VN_TRY(vn_sky_list_hiders(sky, err));
@@ -103,7 +119,7 @@ vn_status vn_sky_look(vn_scene *scene, const vn_eye_frame *frame, bool wait, vn_
 {
     VN_TRY(vn_sky_update(scene, out, err));
     vn_sky *sky = *out;
-    if (sky->view_complete && sky->view.epoch == frame->epoch)
+    if (sky->view_complete && sky->view.epoch == frame->epoch && !vn_catalogue_needs_styles(sky))
         return VN_OK;
     sky->view = *frame;
     sky->view_complete = true;

@@ -6,6 +6,7 @@
 #include "base/sort.h"
 #include "gpu/passes/marks.h"
 #include "query/picking/probe.h"
+#include "sky/catalogue/catalogue.h"
 
 #define NEAR_STAR 6.2e16          /* metres: two parsecs */
 enum { TEXT_SIZE = 14, GAP = 8 }; /* pixels, times the pixel ratio */
@@ -35,6 +36,7 @@ static int most_important_first(const void *a, const void *b)
     const vn_seen *x = *(const vn_seen *const *)a, *y = *(const vn_seen *const *)b;
     int orders[] = {
         VN_COMPARE(is_catalogued(x), is_catalogued(y)),
+        VN_COMPARE(x->placed->body->place == VN_NONE, y->placed->body->place == VN_NONE),
         VN_COMPARE(x->placed->generation, y->placed->generation),
         is_catalogued(x)
             ? VN_COMPARE(x->placed->body->given.magnitude, y->placed->body->given.magnitude)
@@ -42,7 +44,7 @@ static int most_important_first(const void *a, const void *b)
     for (size_t i = 0; i < VN_COUNT(orders); i++)
         if (orders[i])
             return orders[i];
-    return VN_COMPARE(x->placed, y->placed);
+    return VN_COMPARE(vn_placed_object(x->placed)->id, vn_placed_object(y->placed)->id);
 }
 
 static bool overlap(vn_box a, vn_box b)
@@ -107,13 +109,15 @@ static vn_status try_name(vn_renderer *renderer, names_state *state, const vn_se
     if (covered)
         return VN_OK;
 
-    uint32_t color = vn_hex_color(is_catalogued(seen) ? 0x93a0b4 : 0xeef1f5);
+    bool is_minor = is_catalogued(seen) && !vn_placed_object(seen->placed)->highlighted;
+    uint32_t color = vn_hex_color(is_minor ? 0x93a0b4 : 0xeef1f5);
     vn_marks_text(&state->marks, text, left, at.y, size, color);
     body_name name = {text, at, box};
     return vn_push(&renderer->device->mem, &state->shown, name) ? VN_OK : vn_fail_memory(err);
 }
 
-/* Of a catalogue's stars, only the near and the brightest are named. */
+/* Of a catalogue's stars, only the near and the brightest are named. Its satellites are among
+   those seen only if they are close or singled out. */
 static bool deserves_name(const vn_sky *sky, const vn_seen *seen, bool by_day)
 {
     bool underfoot = !sky->view.orthographic && seen->distance < 1.05 * seen->placed->body->radius;
@@ -121,7 +125,8 @@ static bool deserves_name(const vn_sky *sky, const vn_seen *seen, bool by_day)
     if (underfoot || drowned_out)
         return false;
     double faintest = seen->distance < NEAR_STAR ? 9 : 1;
-    return !is_catalogued(seen) || vn_seen_magnitude(sky, seen) < faintest;
+    return !is_catalogued(seen) || seen->placed->body->motion ||
+           vn_seen_magnitude(sky, seen) < faintest;
 }
 
 static vn_status place_names(vn_renderer *renderer, names_state *state, vn_error *err)
@@ -140,6 +145,11 @@ static vn_status place_names(vn_renderer *renderer, names_state *state, vn_error
     for (size_t i = 0; !status && i < count; i++)
         status = try_name(renderer, state, wanted[i], err);
     vn_free(&renderer->device->mem, wanted);
+    for (size_t i = 0; !status && sky->catalogue && i < sky->catalogue->named_count; i++) {
+        vn_seen dot = vn_seen_as_point(sky, &sky->catalogue->named[i]);
+        if (!by_day || vn_placed_object(dot.placed)->highlighted)
+            status = try_name(renderer, state, &dot, err);
+    }
     return status;
 }
 
@@ -150,7 +160,7 @@ static vn_status prepare(vn_renderer *renderer, void *own, vn_error *err)
         return VN_OK;
     state->shown.count = 0;
     vn_marks_begin(&state->marks, renderer->device);
-    if (!renderer->sky->unlabelled && renderer->sky->seen.count)
+    if (!renderer->sky->unlabelled && (renderer->sky->seen.count || renderer->sky->catalogue))
         VN_TRY(place_names(renderer, state, err));
     vn_marks_upload(&state->marks);
     return VN_OK;

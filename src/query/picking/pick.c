@@ -5,7 +5,7 @@
 #include "geometry/triangle.h"
 #include "prepare/chunks.h"
 #include "query/picking/probe.h"
-#include "sky/sky.h"
+#include "sky/catalogue/catalogue.h"
 
 typedef struct {
     vn_probe probe; /* first, so that `meet` can find the rest */
@@ -190,7 +190,7 @@ vn_status vn_scene_cast(vn_scene *scene, const vn_ray *ray, const vn_cast_option
 /* The depth of the nearest body at those pixel coordinates, or infinity. */
 static double first_body(const vn_sky *sky, double x, double y, vn_hit *out)
 {
-    double nearest = INFINITY;
+    double nearest = vn_dots_hit(sky, x, y, out);
     for (size_t left = sky->seen.count; left > 0; left--) {
         vn_hit found;
         double depth = vn_seen_hit(sky, &sky->seen.items[left - 1], x, y, &found);

@@ -2,18 +2,11 @@
 #ifndef VN_QUERY_LANES_H
 #define VN_QUERY_LANES_H
 
+#include "base/wide.h"
 #include "query/trees/bvh.h"
 
 #ifdef __SSE2__
 #include <xmmintrin.h>
-#endif
-
-/* The function and all that it calls are also compiled for AVX2, and the loader chooses. Nothing is
-   fused or reordered, so both give the same bits. Sanitizer builds test the portable one. */
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(VN_PORTABLE)
-#define VN_WIDE __attribute__((target_clones("avx2", "default"), flatten))
-#else
-#define VN_WIDE
 #endif
 
 static inline vn_f4 vn_all4(float value)

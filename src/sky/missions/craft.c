@@ -5,15 +5,9 @@
 #include "base/text.h"
 #include "sky/missions/locate.h"
 
-#include <stdio.h>
-
 vn_placed *vn_sky_body_named(const vn_sky *sky, const char *name, size_t length)
 {
-    char part[VN_CRAFT_NAME_SIZE];
-    snprintf(part, sizeof part, "%.*s", (int)length, name);
-    vn_named_body named;
-    vn_status status = vn_find_named_body(sky->scene, part, &named, NULL);
-    return status ? NULL : &sky->bodies.items[named.body->place];
+    return vn_sky_placed(sky, vn_look_up_body(sky->scene, name, length));
 }
 
 void vn_sky_set_craft(vn_sky *sky, const vn_craft *craft)

@@ -167,7 +167,7 @@ void vn_deep_space_start(const vn_sgp4 *orbit, vn_deep_space *deep)
 {
     const vn_mean_elements *mean = &orbit->mean;
     add_sun_and_moon(orbit, deep);
-    double n = mean->motion, a = pow(VN_SGP4_KE / n, 2.0 / 3), scale = 3 * n * n / (a * a);
+    double n = mean->motion, a = vn_sgp4_axis(n), scale = 3 * n * n / (a * a);
     if (n > 0.0034906585 && n < 0.0052359877) {
         deep->turns = 1;
         add_daily_terms(deep, mean, scale, a);

@@ -50,6 +50,8 @@ typedef struct vn_motion {
     vn_time usual_time; /* one that it covers, for a scene that has been given none */
     int64_t number;     /* in the satellite catalogue, or NAIF's; 0: none */
     bool may_be_absent; /* at a time that is not covered it is left out, and the scene goes on */
+    const struct vn_sgp4 *orbits; /* a satellite's, by rising epoch; NULL for any other source */
+    size_t orbit_count;
 } vn_motion;
 
 /* 0 if it has none. It takes NULL. */

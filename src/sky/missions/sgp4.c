@@ -3,23 +3,18 @@
    names are the report's symbols. */
 #include "sky/missions/sgp4.h"
 
-#define RADIUS 6378135.0 /* metres */
-#define J2 0.001082616
-#define J3 (-0.00000253881)
+#define RADIUS VN_SGP4_RADIUS
+#define J2 VN_SGP4_J2
+#define J3 VN_SGP4_J3
 #define J4 (-0.00000165597)
 #define TURN (2 * VN_PI)
-
-static double axis_of(double motion)
-{
-    return pow(VN_SGP4_KE / motion, 2.0 / 3);
-}
 
 /* Brouwer's mean motion, from Kozai's. */
 static double original_motion(const vn_mean_elements *mean)
 {
     double cos_i = cos(mean->i), beta2 = 1 - mean->e * mean->e;
     double k = 0.75 * J2 * (3 * cos_i * cos_i - 1) / (sqrt(beta2) * beta2);
-    double a1 = axis_of(mean->motion), delta = k / (a1 * a1);
+    double a1 = vn_sgp4_axis(mean->motion), delta = k / (a1 * a1);
     double a0 = a1 * (1 - delta * delta - delta * (1.0 / 3 + 134 * delta * delta / 81));
     return mean->motion / (1 + k / (a0 * a0));
 }
@@ -83,7 +78,7 @@ bool vn_sgp4_start(const vn_allocator *mem, vn_mean_elements mean, double drag, 
     mean.motion = original_motion(&mean);
     *out = (vn_sgp4){epoch, mean, drag};
     bool is_deep = TURN / mean.motion >= 225;
-    double a = axis_of(mean.motion);
+    double a = vn_sgp4_axis(mean.motion);
     set_drag(out, a, set_rates(out, a), is_deep);
     if (!is_deep)
         return true;
@@ -119,7 +114,7 @@ static const char *drift(const vn_sgp4 *orbit, double t, vn_mean_elements *now, 
     if (orbit->deep)
         vn_add_deep_drift(orbit, t, now);
     double shrinking = 1 - t * (orbit->c1 + t * (d[0] + t * (d[1] + t * d[2])));
-    *a = axis_of(now->motion) * shrinking * shrinking;
+    *a = vn_sgp4_axis(now->motion) * shrinking * shrinking;
     /* Past its zero the square would bring a fallen satellite up again. */
     if (!(shrinking > 0 && *a >= 0.95))
         return DECAYED;
@@ -181,14 +176,34 @@ static const char *add_periodics(const vn_mean_elements *now, double a, vn_cours
     return radius < 1 ? DECAYED : NULL;
 }
 
+const char *vn_sgp4_mean_elements(const vn_sgp4 *orbit, double minutes, vn_mean_elements *now,
+                                  double *a)
+{
+    const char *fault = drift(orbit, minutes, now, a);
+    if (fault)
+        return fault;
+    if (orbit->deep)
+        vn_add_deep_periodics(orbit->deep, minutes, now);
+    return now->e >= 0 && now->e < 1 ? NULL : NO_ELLIPSE;
+}
+
 const char *vn_sgp4_state(const vn_sgp4 *orbit, double minutes, vn_course *out)
 {
     vn_mean_elements now;
     double a;
-    const char *fault = drift(orbit, minutes, &now, &a);
-    if (fault)
-        return fault;
-    if (orbit->deep)
-        vn_add_deep_periodics(orbit->deep, minutes, &now);
-    return now.e >= 0 && now.e < 1 ? add_periodics(&now, a, out) : NO_ELLIPSE;
+    const char *fault = vn_sgp4_mean_elements(orbit, minutes, &now, &a);
+    return fault ? fault : add_periodics(&now, a, out);
+}
+
+const vn_sgp4 *vn_nearest_orbit(const vn_motion *motion, double utc)
+{
+    size_t low = 0, high = motion->orbit_count - 1;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (utc < (motion->orbits[middle].epoch + motion->orbits[middle + 1].epoch) / 2)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return &motion->orbits[low];
 }

@@ -5,6 +5,14 @@
 
 #include "sky/missions/motion.h"
 
+/* Of WGS 72. */
+#define VN_SGP4_RADIUS 6378135.0       /* metres */
+#define VN_SGP4_KE 0.07436691613317342 /* the root of GM */
+#define VN_SGP4_J2 0.001082616
+#define VN_SGP4_J3 (-0.00000253881)
+
+#define VN_SGP4_REACH (36525.0 * 86400) /* seconds from its epoch, within which a set is used */
+
 typedef struct {
     double motion, e, i, node, perigee, anomaly;
 } vn_mean_elements;
@@ -31,7 +39,7 @@ typedef struct {
     size_t term_count;
 } vn_deep_space;
 
-typedef struct {
+typedef struct vn_sgp4 {
     double epoch;           /* as vn_utc_seconds gives it */
     vn_mean_elements mean;  /* at the epoch */
     double drag;            /* B* */
@@ -47,10 +55,18 @@ VN_SHARED bool vn_sgp4_start(const vn_allocator *mem, vn_mean_elements mean, dou
                              double epoch, vn_sgp4 *out);
 /* In TEME, in metres and seconds. Returns NULL, or why there is no such state. */
 VN_SHARED const char *vn_sgp4_state(const vn_sgp4 *orbit, double minutes, vn_course *out);
+/* The same, up to the terms that go once or twice round with the satellite. `a` is its axis. */
+const char *vn_sgp4_mean_elements(const vn_sgp4 *orbit, double minutes, vn_mean_elements *now,
+                                  double *a);
+/* Of a satellite's sets, the one whose epoch is nearest. */
+VN_SHARED const vn_sgp4 *vn_nearest_orbit(const vn_motion *motion, double utc);
+
+static inline double vn_sgp4_axis(double motion)
+{
+    return pow(VN_SGP4_KE / motion, 2.0 / 3);
+}
 
 /* ---- deep_space.c ---- */
-
-#define VN_SGP4_KE 0.07436691613317342 /* the root of WGS 72's GM */
 
 void vn_deep_space_start(const vn_sgp4 *orbit, vn_deep_space *deep);
 void vn_add_deep_drift(const vn_sgp4 *orbit, double minutes, vn_mean_elements *now);

@@ -24,7 +24,8 @@ vn_status vn_field_time(const char *value, const char *system, vn_time *out, vn_
 
 typedef struct {
     char name[80];
-    int64_t number; /* 0: none */
+    char designator[16]; /* COSPAR's, as in 1998-067A; or "" */
+    int64_t number;      /* 0: none */
     vn_time epoch;
     vn_mean_elements mean; /* in turns a day and degrees */
     double drag;

@@ -70,6 +70,9 @@ static vn_status take_field(void *context, const char *key, const char *value, v
     if (vn_same_word(key, "OBJECT_NAME")) {
         snprintf(r->set.name, sizeof r->set.name, "%s", value);
         vn_trim(r->set.name);
+    } else if (vn_same_word(key, "OBJECT_ID")) {
+        snprintf(r->set.designator, sizeof r->set.designator, "%s", value);
+        vn_utf8_mend(vn_trim(r->set.designator));
     } else if (vn_same_word(key, "NORAD_CAT_ID")) {
         double number;
         VN_TRY(vn_field_number(key, value, &number, err));

@@ -1,51 +1,39 @@
 /* From sets of mean elements to bodies that move about Earth by SGP4. Sets with one catalogue
    number are one satellite's history, of which the set nearest in time is used. */
+#include "base/number.h"
 #include "base/sort.h"
 #include "base/text.h"
 #include "io/sky/missions/missions.h"
+#include "scene/properties.h"
 #include "space/utc.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { MOST_SETS = 500000, FRESH_DAYS = 30, MOST_DAYS = 36525, SMALLEST_CATALOGUE = 33 };
+enum { MOST_SETS = 500000, FRESH_DAYS = 30, SMALLEST_CATALOGUE = 33 };
 
 typedef struct {
     vn_motion motion;
     vn_allocator mem;
-    size_t count;
-    vn_sgp4 orbits[]; /* by rising epoch */
+    vn_sgp4 orbits[];
 } satellite;
 
 static void free_satellite(vn_owned *owned)
 {
     satellite *self = (satellite *)owned;
     vn_allocator mem = self->mem;
-    for (size_t i = 0; i < self->count; i++)
+    for (size_t i = 0; i < self->motion.orbit_count; i++)
         vn_free(&mem, self->orbits[i].deep);
     vn_free(&mem, self);
-}
-
-static const vn_sgp4 *nearest_orbit(const satellite *self, double utc)
-{
-    size_t low = 0, high = self->count - 1;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (utc < (self->orbits[middle].epoch + self->orbits[middle + 1].epoch) / 2)
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return &self->orbits[low];
 }
 
 static vn_status satellite_state(const vn_motion *motion, const vn_moment *moment, vn_course *out,
                                  vn_error *err)
 {
-    const vn_sgp4 *orbit = nearest_orbit((const satellite *)motion, moment->utc);
+    const vn_sgp4 *orbit = vn_nearest_orbit(motion, moment->utc);
     double minutes = (moment->utc - orbit->epoch) / 60, days = fabs(minutes) / 1440;
     char text[VN_TIME_TEXT_SIZE];
-    if (days > MOST_DAYS)
+    if (fabs(moment->utc - orbit->epoch) > VN_SGP4_REACH)
         return vn_fail_as(err, VN_OUT_OF_RANGE, "time_not_covered",
                           "the time is more than 100 years from the epoch of its elements");
     const char *fault = vn_sgp4_state(orbit, minutes, out);
@@ -96,9 +84,10 @@ static satellite *new_satellite(const vn_allocator *mem, const vn_element_set *s
                          satellite_state,
                          .usual_time = sets[count - 1].epoch,
                          .number = sets->number,
-                         .may_be_absent = true},
-                        *mem,
-                        count};
+                         .may_be_absent = true,
+                         .orbits = self->orbits,
+                         .orbit_count = count},
+                        *mem};
     for (size_t i = 0; i < count; i++) {
         vn_mean_elements m = sets[i].mean;
         m = (vn_mean_elements){m.motion * 2 * VN_PI / 1440,
@@ -113,6 +102,59 @@ static satellite *new_satellite(const vn_allocator *mem, const vn_element_set *s
         }
     }
     return self;
+}
+
+typedef struct {
+    const char *name;
+    uint32_t color; /* of its dot in a catalogue */
+} orbit_class;
+
+/* By heights in metres. */
+static orbit_class class_of(const vn_mean_elements *mean, double apogee)
+{
+    if (apogee < 2e6)
+        return (orbit_class){"low", 0xfff0cf};
+    if (mean->e > 0.25)
+        return (orbit_class){"elliptical", 0xd6a3ff};
+    if (fabs(mean->motion - 1.0027) < 0.1)
+        return (orbit_class){"geosynchronous", 0x6fd8ff};
+    return (orbit_class){mean->motion > 1 ? "medium" : "high", 0x8cf0b4};
+}
+
+/* Gives the model's last object what a user may choose it by, from its latest set. */
+static bool describe(vn_model_data *model, const vn_element_set *set, bool is_one_of_many)
+{
+    const vn_mean_elements *mean = &set->mean;
+    double axis = VN_SGP4_RADIUS * vn_sgp4_axis(mean->motion * 2 * VN_PI / 1440);
+    double apogee = axis * (1 + mean->e) - VN_SGP4_RADIUS;
+    orbit_class kind = class_of(mean, apogee);
+    char epoch[VN_TIME_TEXT_SIZE];
+    const vn_number_text numbers[] = {vn_decimal((double)set->number, 0), vn_decimal(mean->i, 4),
+                                      vn_decimal(86400 / mean->motion, 0),
+                                      vn_decimal(axis * (1 - mean->e) - VN_SGP4_RADIUS, 0),
+                                      vn_decimal(apogee, 0)};
+    const char *const properties[][2] = {{"number", set->number ? numbers[0].text : ""},
+                                         {"designator", set->designator},
+                                         {"orbit", kind.name},
+                                         {"epoch", vn_time_format(set->epoch, true, epoch)},
+                                         {"inclination", numbers[1].text},
+                                         {"period", numbers[2].text},
+                                         {"perigee", numbers[3].text},
+                                         {"apogee", numbers[4].text}};
+    const vn_allocator *mem = &model->host.mem;
+    vn_char_array block = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < VN_COUNT(properties); i++)
+        if (*properties[i][1])
+            ok = vn_append_property(mem, &block, properties[i][0], properties[i][1]);
+    if (!ok || !vn_push(mem, &block, '\0')) {
+        vn_free(mem, block.items);
+        return false;
+    }
+    model->objects.items[model->objects.count - 1].properties = block.items;
+    if (is_one_of_many)
+        vn_body_of(model, model->objects.count - 1)->given.color = kind.color;
+    return true;
 }
 
 /* Debris shares names, so a name that is taken gets the catalogue number. */
@@ -133,7 +175,8 @@ static vn_status add_satellite(vn_model_data *model, const vn_element_set *sets,
         return vn_fail_memory(err);
     vn_body body = vn_craft(name, "Earth");
     body.flags = is_one_of_many ? VN_BODY_CATALOGUED : 0;
-    return vn_model_add_craft(model, &body, &self->motion, err);
+    VN_TRY(vn_model_add_craft(model, &body, &self->motion, err));
+    return describe(model, &sets[count - 1], is_one_of_many) ? VN_OK : vn_fail_memory(err);
 }
 
 vn_status vn_add_satellites(vn_model_data *model, vn_element_sets *sets, vn_status status,

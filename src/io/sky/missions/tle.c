@@ -1,4 +1,5 @@
 /* Two-line element sets, each with or without a line of its name. Fields stand in fixed columns. */
+#include "base/text.h"
 #include "io/sky/missions/missions.h"
 #include "io/source/whole.h"
 #include "io/text/scan.h"
@@ -51,6 +52,17 @@ static vn_status check_line(const char *line, vn_error *err)
                       "its checksum is wrong: column 69 should be %d", sum % 10);
 }
 
+/* "98067A" is 1998-067A. */
+static void read_designator(const char *line, vn_element_set *set)
+{
+    const char *given = line + 9;
+    if (strspn(given, "0123456789") != 5)
+        return;
+    snprintf(set->designator, sizeof set->designator, "%s%.2s-%.6s",
+             strncmp(given, "57", 2) < 0 ? "20" : "19", given, given + 2);
+    vn_utf8_mend(vn_trim(set->designator));
+}
+
 static vn_status read_first(const char *line, vn_element_set *set, vn_error *err)
 {
     double year, day, day_share, digits, exponent;
@@ -65,6 +77,7 @@ static vn_status read_first(const char *line, vn_element_set *set, vn_error *err
         return vn_fail(err, VN_UNSUPPORTED, "these elements are for SGP4-XP, which is not read");
     if (!(day_share < 1))
         return vn_fail(err, VN_BAD_FILE, "columns 19 to 32 are not an epoch");
+    read_designator(line, set);
     set->drag = digits * pow(10, exponent);
     char date[32];
     snprintf(date, sizeof date, "%d-%03d", (int)year + (year < 57 ? 2000 : 1900), (int)day);
