@@ -20,7 +20,7 @@ struct Look {
 @group(1) @binding(1) var<uniform> look: Look;
 
 const PICK_RADIUS = 1.5;
-const SIGMA = 0.62;
+const SIGMA = 0.52;
 const RING_RADIUS = 5.0;
 
 struct Fragment {

@@ -94,8 +94,11 @@ void vn_sky_forget_view(vn_sky *sky)
     memset(sky->largest, 0, sizeof sky->largest);
     vn_box_tree_empty(&sky->outlines);
     vn_box_tree_empty(&sky->casters);
-    if (sky->catalogue)
-        sky->catalogue->dots.count = sky->catalogue->close.count = sky->catalogue->named_count = 0;
+    vn_catalogue *catalogue = sky->catalogue;
+    if (catalogue) {
+        catalogue->dots.count = catalogue->close.count = catalogue->named_count = 0;
+        catalogue->light = 0;
+    }
 }
 
 static vn_status look(vn_sky *sky, bool wait, vn_error *err)

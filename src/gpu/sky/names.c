@@ -122,11 +122,13 @@ static bool deserves_name(const vn_sky *sky, const vn_seen *seen, bool by_day)
 {
     bool underfoot = !sky->view.orthographic && seen->distance < 1.05 * seen->placed->body->radius;
     bool drowned_out = by_day && seen->pixels < VN_POINT_PIXELS;
-    if (underfoot || drowned_out)
+    bool is_satellite = seen->placed->body->motion;
+    bool lost_among_dots =
+        !is_satellite && seen->pixels < VN_POINT_PIXELS && vn_catalogue_prominence(sky) == 1;
+    if (underfoot || drowned_out || lost_among_dots)
         return false;
     double faintest = seen->distance < NEAR_STAR ? 9 : 1;
-    return !is_catalogued(seen) || seen->placed->body->motion ||
-           vn_seen_magnitude(sky, seen) < faintest;
+    return !is_catalogued(seen) || is_satellite || vn_seen_magnitude(sky, seen) < faintest;
 }
 
 static vn_status place_names(vn_renderer *renderer, names_state *state, vn_error *err)

@@ -2,17 +2,19 @@
    drawn at their true depth but lifted a little, so that only near things cover what is left. */
 #include "base/color.h"
 #include "gpu/passes/marks.h"
+#include "sky/catalogue/catalogue.h"
 #include "sky/missions/craft.h"
 
 #define LIFT 1e-3 /* a share of the depth */
 
 /* A path fades in as it grows on the screen. Close to a body, the paths of others than itself and
-   its moons recede. So do all by day. */
+   its moons recede. So do all by day, and behind a catalogue of satellites. */
 static double opacity_of(const vn_sky *sky, const vn_placed *placed, const vn_trace *trace,
                          double day)
 {
     double largest_other = vn_sky_largest_other(sky, placed); /* pixels */
     double opacity = vn_clamp(trace->extent / 30 - 0.2, 0, 0.8) * (1 - day);
+    opacity *= 1 - vn_catalogue_prominence(sky);
     return opacity * (1 - 0.9 * vn_clamp(largest_other / 20, 0, 1));
 }
 

@@ -10,6 +10,7 @@
 
 /* What a view needs of a satellite's object, apart from the body's own memory. */
 typedef struct {
+    const vn_motion *motion;
     uint32_t object, id;
     uint32_t color; /* packed; its alpha is 0 if it is hidden */
     bool is_highlighted;
@@ -51,11 +52,18 @@ typedef struct vn_catalogue {
     VN_ARRAY(vn_placed) close;      /* too close for dots, so they are among the sky's `seen` */
     vn_placed named[VN_MOST_NAMED]; /* the dots that deserve names, the most deserving first */
     size_t named_count;
+    double light; /* of all dots together */
 } vn_catalogue;
 
 static inline bool vn_is_of_catalogue(const vn_body_data *body)
 {
     return body && body->given.flags & VN_BODY_CATALOGUED && body->motion && body->motion->orbits;
+}
+
+/* From 0 to 1: how much of the picture is about the catalogue, for all else to give way to it. */
+static inline double vn_catalogue_prominence(const vn_sky *sky)
+{
+    return sky->catalogue ? vn_min(sky->catalogue->light / 500, 1) : 0;
 }
 
 /* ---- swarm.c ---- */

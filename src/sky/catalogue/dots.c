@@ -14,9 +14,8 @@
 #define PICKED_ORBIT 20
 
 #define SHADED_LIGHT 0.16
-#define FULL_LIGHT_ROOM                                                                            \
-    2.5 /* the square of an orbit's pixels for each satellite, for full light                      \
-         */
+/* A dot has its full light if the square of its orbit's pixels is this much for each satellite. */
+#define FULL_LIGHT_ROOM 3
 
 /* A planet's shadow, as a cylinder with a penumbra that widens. It is in TEME. */
 typedef struct {
@@ -106,6 +105,7 @@ static void add_dot(viewing *v, const vn_member *member, vn_vec3 at, vn_vec3 vie
                            (float)(member->is_highlighted ? VN_HIGHLIGHTED_LIGHT : light),
                            member->color,
                            is_picked ? member->id : 0};
+    catalogue->light += light;
     double squared_range = vn_dot(view, view);
     if (member->is_highlighted)
         offer_name(v, (candidate){v->swarm, member->object, -1 / (1 + squared_range)});

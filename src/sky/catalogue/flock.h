@@ -18,6 +18,7 @@ typedef struct {
     double a[VN_FLOCK_SIZE], shrinking[4][VN_FLOCK_SIZE], longitude_drag[4][VN_FLOCK_SIZE];
     float eta[VN_FLOCK_SIZE], first_swing[VN_FLOCK_SIZE], e_drag[VN_FLOCK_SIZE];
     float perigee_drag[VN_FLOCK_SIZE], anomaly_drag[VN_FLOCK_SIZE];
+    vn_resonance_step resonance[VN_FLOCK_SIZE];
 
     /* The result, in metres in TEME. X is NaN where SGP4 gives no state. */
     float place[3][VN_FLOCK_SIZE];

@@ -56,10 +56,11 @@ static void fill_near_earth(vn_flock *f, size_t k, const vn_sgp4 *orbit)
     f->anomaly_drag[k] = (float)orbit->anomaly_drag;
 }
 
-static knot knot_at(const vn_sgp4 *orbit, double utc)
+static knot knot_at(const vn_sgp4 *orbit, vn_resonance_step *kept, double utc)
 {
     knot at;
-    const char *fault = vn_sgp4_mean_elements(orbit, (utc - orbit->epoch) / 60, &at.mean, &at.a);
+    const char *fault =
+        vn_sgp4_mean_elements(orbit, (utc - orbit->epoch) / 60, kept, &at.mean, &at.a);
     return fault ? (knot){.a = NAN} : at;
 }
 
@@ -104,9 +105,10 @@ static void fill_deep_space(vn_flock *f, size_t k, const vn_sgp4 *orbit, double 
     double stagger = (double)(vn_hash_bytes(&orbit->mean, sizeof orbit->mean) % (int)LONGEST_SPAN);
     double from = floor((floor(utc) - stagger) / LONGEST_SPAN) * LONGEST_SPAN + stagger;
     double span = LONGEST_SPAN;
-    knot first = knot_at(orbit, from), last = knot_at(orbit, from + span);
+    vn_resonance_step *kept = &f->resonance[k];
+    knot first = knot_at(orbit, kept, from), last = knot_at(orbit, kept, from + span);
     for (; span >= SHORTEST_SPAN; span /= 2) {
-        knot middle = knot_at(orbit, from + span / 2);
+        knot middle = knot_at(orbit, kept, from + span / 2);
         if (is_straight(&first, &middle, &last))
             break;
         bool is_late = utc >= from + span / 2;
@@ -114,7 +116,7 @@ static void fill_deep_space(vn_flock *f, size_t k, const vn_sgp4 *orbit, double 
         from += is_late ? span / 2 : 0;
     }
     if (span < SHORTEST_SPAN) { /* the elements of this moment, for this moment alone */
-        first = last = knot_at(orbit, utc);
+        first = last = knot_at(orbit, kept, utc);
         from = f->until[k] = utc;
     }
     set_line(f, k, &first, &last, span);

@@ -38,7 +38,8 @@ static void list_members(vn_swarm *swarm)
     for (uint32_t object = 0; object < swarm->model->objects.count; object++) {
         const vn_body_data *body = vn_body_of(swarm->model, object);
         if (is_in_swarm(body))
-            swarm->members[body->motion->orbits->deep ? --high : low++].object = object;
+            swarm->members[body->motion->orbits->deep ? --high : low++] =
+                (vn_member){body->motion, object};
     }
 }
 
@@ -95,8 +96,9 @@ void vn_restyle_swarm(vn_swarm *swarm)
         const vn_object_data *object = &swarm->model->objects.items[member->object];
         uint32_t own = vn_body_of(swarm->model, member->object)->given.color;
         uint32_t color = vn_hex_color(object->colored ? vn_hex_of(object->color) : own);
-        *member = (vn_member){member->object, object->id, object->hidden ? 0 : color,
-                              object->highlighted};
+        member->id = object->id;
+        member->color = object->hidden ? 0 : color;
+        member->is_highlighted = object->highlighted;
         swarm->visible_count += !object->hidden;
     }
 }
@@ -121,11 +123,8 @@ static void move_swarm(vn_swarm *swarm, double utc)
     for (size_t first = 0; first < swarm->count; first += VN_FLOCK_SIZE) {
         vn_flock *flock = &swarm->flocks[first / VN_FLOCK_SIZE];
         for (size_t slot = 0; slot < VN_FLOCK_SIZE && first + slot < swarm->count; slot++) {
-            if (utc >= flock->from[slot] && utc < flock->until[slot])
-                continue;
-            const vn_body_data *body =
-                vn_body_of(swarm->model, swarm->members[first + slot].object);
-            vn_fill_slot(flock, slot, body->motion, utc);
+            if (utc < flock->from[slot] || utc >= flock->until[slot])
+                vn_fill_slot(flock, slot, swarm->members[first + slot].motion, utc);
         }
         vn_move_flock(flock, utc);
     }

@@ -183,13 +183,20 @@ void vn_deep_space_start(const vn_sgp4 *orbit, vn_deep_space *deep)
                                             orbit->rates.perigee + deep->rates.perigee, EARTH_RATE);
 }
 
-/* Steps of half a day, always from the epoch, so that no result depends on an earlier one. */
-static void integrate_resonance(const vn_sgp4 *orbit, double minutes, vn_mean_elements *now)
+/* Steps of half a day from the epoch. The one that is kept lies a step back, so that it also serves
+   for a slightly nearer time. */
+static void integrate_resonance(const vn_sgp4 *orbit, double minutes, vn_resonance_step *kept,
+                                vn_mean_elements *now)
 {
     const vn_deep_space *deep = orbit->deep;
-    double longitude = deep->longitude, motion = orbit->mean.motion, reached = 0;
+    bool is_on_the_way = kept->orbit == orbit && kept->minutes * (minutes - kept->minutes) > 0;
+    if (!is_on_the_way)
+        *kept = (vn_resonance_step){orbit, 0, deep->longitude, orbit->mean.motion};
+    double longitude = kept->longitude, motion = kept->motion, reached = kept->minutes;
     for (bool is_last = false; !is_last;) {
         is_last = fabs(minutes - reached) < 720;
+        if (!is_last)
+            *kept = (vn_resonance_step){orbit, reached, longitude, motion};
         double step = is_last ? minutes - reached : copysign(720, minutes);
         double perigee = orbit->mean.perigee + orbit->rates.perigee * reached;
         double rate = motion + deep->longitude_drift, push = 0, push_rate = 0;
@@ -209,7 +216,8 @@ static void integrate_resonance(const vn_sgp4 *orbit, double minutes, vn_mean_el
                                                deep->sidereal_angle + EARTH_RATE * minutes);
 }
 
-void vn_add_deep_drift(const vn_sgp4 *orbit, double minutes, vn_mean_elements *now)
+void vn_add_deep_drift(const vn_sgp4 *orbit, double minutes, vn_resonance_step *kept,
+                       vn_mean_elements *now)
 {
     const vn_mean_elements *rates = &orbit->deep->rates;
     now->e += rates->e * minutes;
@@ -218,7 +226,7 @@ void vn_add_deep_drift(const vn_sgp4 *orbit, double minutes, vn_mean_elements *n
     now->perigee += rates->perigee * minutes;
     now->anomaly += rates->anomaly * minutes;
     if (orbit->deep->turns)
-        integrate_resonance(orbit, minutes, now);
+        integrate_resonance(orbit, minutes, kept, now);
 }
 
 /* Near the equator the node is ill defined, so the terms go to the pole's direction (Lyddane). */

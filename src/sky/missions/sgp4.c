@@ -97,7 +97,8 @@ static double cube(double x)
 #define NO_ELLIPSE "its orbit has decayed, or its elements no longer give an ellipse"
 
 /* The secular effects of gravity and drag. */
-static const char *drift(const vn_sgp4 *orbit, double t, vn_mean_elements *now, double *a)
+static const char *drift(const vn_sgp4 *orbit, double t, vn_resonance_step *kept,
+                         vn_mean_elements *now, double *a)
 {
     const vn_mean_elements *start = &orbit->mean;
     const double *d = orbit->d, *l = orbit->longitude_drag;
@@ -112,7 +113,7 @@ static const char *drift(const vn_sgp4 *orbit, double t, vn_mean_elements *now, 
     double rounding =
         orbit->drag * (orbit->c4 * t + orbit->c5 * (sin(now->anomaly) - sin(start->anomaly)));
     if (orbit->deep)
-        vn_add_deep_drift(orbit, t, now);
+        vn_add_deep_drift(orbit, t, kept, now);
     double shrinking = 1 - t * (orbit->c1 + t * (d[0] + t * (d[1] + t * d[2])));
     *a = vn_sgp4_axis(now->motion) * shrinking * shrinking;
     /* Past its zero the square would bring a fallen satellite up again. */
@@ -176,10 +177,10 @@ static const char *add_periodics(const vn_mean_elements *now, double a, vn_cours
     return radius < 1 ? DECAYED : NULL;
 }
 
-const char *vn_sgp4_mean_elements(const vn_sgp4 *orbit, double minutes, vn_mean_elements *now,
-                                  double *a)
+const char *vn_sgp4_mean_elements(const vn_sgp4 *orbit, double minutes, vn_resonance_step *kept,
+                                  vn_mean_elements *now, double *a)
 {
-    const char *fault = drift(orbit, minutes, now, a);
+    const char *fault = drift(orbit, minutes, kept, now, a);
     if (fault)
         return fault;
     if (orbit->deep)
@@ -191,7 +192,7 @@ const char *vn_sgp4_state(const vn_sgp4 *orbit, double minutes, vn_course *out)
 {
     vn_mean_elements now;
     double a;
-    const char *fault = vn_sgp4_mean_elements(orbit, minutes, &now, &a);
+    const char *fault = vn_sgp4_mean_elements(orbit, minutes, &(vn_resonance_step){0}, &now, &a);
     return fault ? fault : add_periodics(&now, a, out);
 }
 

@@ -49,6 +49,13 @@ typedef struct vn_sgp4 {
     vn_deep_space *deep;            /* owned; NULL near Earth */
 } vn_sgp4;
 
+/* A step of a resonant orbit's integration, from which a later call may go on. The result has the
+   same bits either way. It is zeroed at first. */
+typedef struct {
+    const vn_sgp4 *orbit;
+    double minutes, longitude, motion;
+} vn_resonance_step;
+
 /* `mean` is as published, with Kozai's mean motion, which is above 0, and `e` is from 0 up to 1.
    False without memory. */
 VN_SHARED bool vn_sgp4_start(const vn_allocator *mem, vn_mean_elements mean, double drag,
@@ -56,8 +63,8 @@ VN_SHARED bool vn_sgp4_start(const vn_allocator *mem, vn_mean_elements mean, dou
 /* In TEME, in metres and seconds. Returns NULL, or why there is no such state. */
 VN_SHARED const char *vn_sgp4_state(const vn_sgp4 *orbit, double minutes, vn_course *out);
 /* The same, up to the terms that go once or twice round with the satellite. `a` is its axis. */
-const char *vn_sgp4_mean_elements(const vn_sgp4 *orbit, double minutes, vn_mean_elements *now,
-                                  double *a);
+const char *vn_sgp4_mean_elements(const vn_sgp4 *orbit, double minutes, vn_resonance_step *kept,
+                                  vn_mean_elements *now, double *a);
 /* Of a satellite's sets, the one whose epoch is nearest. */
 VN_SHARED const vn_sgp4 *vn_nearest_orbit(const vn_motion *motion, double utc);
 
@@ -69,7 +76,8 @@ static inline double vn_sgp4_axis(double motion)
 /* ---- deep_space.c ---- */
 
 void vn_deep_space_start(const vn_sgp4 *orbit, vn_deep_space *deep);
-void vn_add_deep_drift(const vn_sgp4 *orbit, double minutes, vn_mean_elements *now);
+void vn_add_deep_drift(const vn_sgp4 *orbit, double minutes, vn_resonance_step *kept,
+                       vn_mean_elements *now);
 void vn_add_deep_periodics(const vn_deep_space *deep, double minutes, vn_mean_elements *now);
 
 #endif
