@@ -15,8 +15,8 @@ if(VERNIER_TIFF)
 else()
     target_compile_definitions(vernier_io PRIVATE VN_NO_TIFF)
 endif()
-if(VERNIER_SPICE) # Nothing links to it, and it exports three names of CSPICE's own.
-    add_library(vernier_spice MODULE modules/spice/spice.c)
+if(VERNIER_SPICE) # Nothing links to it, and it exports five names of CSPICE's own.
+    add_library(vernier_spice MODULE modules/spice/spice.c modules/spice/loading.c modules/spice/frames.c)
     set_target_properties(vernier_spice PROPERTIES OUTPUT_NAME vernier-spice)
     target_link_options(vernier_spice PRIVATE "LINKER:--version-script=${PROJECT_SOURCE_DIR}/modules/spice/exports.map")
     target_link_libraries(vernier_spice PRIVATE vernier_base dependency::cspice Threads::Threads m)

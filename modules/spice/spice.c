@@ -1,20 +1,22 @@
-/* Keeping CSPICE's state, printing and exits from the host. Its errors are set to return in
-   silence. Its Fortran run time would still print and end the process, so this module exports its
-   own versions of the functions that do, which jump back to the request instead. */
-#include "spice/spice.h"
+/* Keeping CSPICE's state, printing, exits and endless loops from the host. Its errors are set to
+   return in silence. Its Fortran run time would still print and end the process, so this module
+   exports its own versions of the functions that do, which jump back to the request instead. It
+   also stands in for the traceback, to count calls and give up on a request that has no end. */
+#include "spice/parts.h"
 
 #include "platform/threads.h"
 
-#include <cspice/SpiceUsr.h>
 #include <setjmp.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* The lock guards CSPICE and all of these. */
+/* A search through 100,000 segments takes about a tenth of this. */
+enum { MOST_CALLS = 10000000, LONGEST_CHAIN = 64 };
+
+/* The lock guards CSPICE and all of the module's state. */
 static vn_monitor lock;
 static bool has_lock, is_asking;
-static uint64_t loaded; /* a hash of the paths; 0: not known */
+static uint64_t calls_left;
 static jmp_buf way_back;
 
 __attribute__((constructor)) static void open_lock(void)
@@ -32,6 +34,8 @@ static _Noreturn void jump_back(void)
 VN_API int byebye_(char *status, int length);
 VN_API int s_rnge(char *variable, int offset, char *procedure, int line);
 VN_API void sig_die(char *message, int dumps_core);
+VN_API int chkin_(char *routine, int length);
+VN_API int chkout_(char *routine, int length);
 
 /* NOLINTBEGIN(readability-non-const-parameter): the signatures are CSPICE's */
 int byebye_(char *status, int length)
@@ -48,10 +52,24 @@ void sig_die(char *message, int dumps_core)
 {
     jump_back();
 }
+
+int chkin_(char *routine, int length)
+{
+    if (!is_asking)
+        return 0;
+    calls_left--;
+    if (!calls_left)
+        jump_back();
+    return 0;
+}
+
+int chkout_(char *routine, int length)
+{
+    return 0;
+}
 /* NOLINTEND(readability-non-const-parameter) */
 
-/* Takes CSPICE's error, if it has one. */
-static vn_status take_error(vn_error *err)
+vn_status vn_spice_take_error(vn_error *err)
 {
     static const char lacks[] = "SPICE(SPKINSUFFDATA) SPICE(NOLOADEDFILES) SPICE(NOFRAMECONNECT) "
                                 "SPICE(FRAMEDATANOTFOUND) SPICE(FRAMEMISSING) SPICE(UNKNOWNFRAME)";
@@ -61,131 +79,102 @@ static vn_status take_error(vn_error *err)
     getmsg_c("SHORT", sizeof name, name);
     getmsg_c("LONG", sizeof message, message);
     reset_c();
+    for (char *at = message; *at; at++) /* it may quote a damaged file */
+        if (*at < ' ' || *at > '~')
+            *at = '?';
     if (strstr(lacks, name))
         return vn_fail(err, VN_UNAVAILABLE, "%.240s", message);
     return vn_fail(err, VN_BAD_FILE, "%s: %.240s", name, message);
 }
 
-/* Text goes straight into the pool, so that CSPICE never follows a meta-kernel's own paths. */
-static vn_status load(const vn_kernel_list *kernels, bool afresh, vn_error *err)
+static bool find_centre(int body, double time, int *centre)
 {
-    uint64_t hash = 1;
-    size_t count = 0;
-    for (const char *path = kernels->path(kernels->owner, 0); path;
-         path = kernels->path(kernels->owner, ++count))
-        for (size_t i = 0, length = strlen(path); i <= length; i++)
-            hash = (hash ^ (unsigned char)path[i]) * 0x100000001b3U;
-    if (hash == loaded && !afresh)
-        return VN_OK;
-    loaded = 0;
-    kclear_c();
-    for (size_t i = 0; i < count && !failed_c(); i++) {
-        const char *path = kernels->path(kernels->owner, i);
-        char architecture[16] = "", type[16];
-        getfat_c(path, sizeof architecture, sizeof type, architecture, type);
-        if (strcmp(architecture, "DAF") == 0)
-            furnsh_c(path);
-        else
-            ldpool_c(path);
+    double summary[5], times[2];
+    char name[VN_SPICE_NAME_SIZE + 1];
+    SpiceInt handle, integers[6];
+    SpiceBoolean found = false;
+    spksfs_c(body, time, sizeof name, &handle, summary, name, &found);
+    if (!found || failed_c())
+        return false;
+    dafus_c(summary, 2, 6, times, integers);
+    *centre = integers[1];
+    return true;
+}
+
+/* Whether its centres lead round and round, and never to `goal` or the barycentre. */
+static bool goes_in_circles(int body, int goal, double time)
+{
+    for (int step = 0; step < LONGEST_CHAIN; step++) {
+        bool goes_on = body && body != goal && find_centre(body, time, &body);
+        if (!goes_on)
+            return false;
     }
-    if (take_error(err) != VN_OK)
-        return VN_BAD_FILE;
-    loaded = afresh ? 0 : hash;
+    return true;
+}
+
+static vn_status find_state(vn_spice_request *r, vn_error *err)
+{
+    if (goes_in_circles(r->body, r->centre, r->time) ||
+        goes_in_circles(r->centre, r->body, r->time))
+        return vn_fail(err, VN_BAD_FILE, "the kernels' bodies move about one another in a circle");
+    double light_time;
+    spkgeo_c(r->body, r->time, "J2000", r->centre, r->state, &light_time);
     return VN_OK;
 }
 
-static void find_coverage(vn_spice_request *r)
+static vn_status consult(vn_spice_request *r, vn_error *err)
 {
-    SPICEDOUBLE_CELL(window, 20000);
-    SpiceInt files = 0, handle;
-    SpiceBoolean found;
-    scard_c(0, &window);
-    ktotal_c("SPK", &files);
-    for (SpiceInt i = 0; i < files; i++) {
-        char path[VN_SPICE_TEXT_SIZE], type[16], source[VN_SPICE_TEXT_SIZE];
-        kdata_c(i, "SPK", sizeof path, sizeof type, sizeof source, path, type, source, &handle,
-                &found);
-        spkcov_c(path, r->body, &window);
-    }
-    r->count = 0;
-    for (SpiceInt i = 0; !failed_c() && i < wncard_c(&window); i++) {
-        if (r->count == VN_COUNT(r->spans)) {
-            if (r->spans[1][1] >= r->time)
-                break;
-            r->count--;
-            memmove(r->spans, r->spans + 1, r->count * sizeof *r->spans);
-        }
-        wnfetd_c(&window, i, &r->spans[r->count][0], &r->spans[r->count][1]);
-        r->count++;
-    }
-}
-
-/* A spacecraft's own frame is by custom its number times 1,000. IAU_EARTH is too coarse to use. */
-static bool find_axes(vn_spice_request *r)
-{
-    char frame[VN_SPICE_NAME_SIZE] = "ITRF93";
-    SpiceInt code;
-    SpiceBoolean found = r->body == 399;
-    if (!found)
-        cidfrm_c(r->body, sizeof frame, &code, frame, &found);
-    if (!found && r->body < 0 && r->body > -2000000) {
-        frmnam_c(r->body * 1000, sizeof frame, frame);
-        found = *frame != '\0';
-    }
-    if (found)
-        pxform_c(frame, "J2000", r->time, r->axes);
-    return found;
-}
-
-static void find_view(vn_spice_request *r)
-{
-    char shape[VN_SPICE_NAME_SIZE], frame[VN_SPICE_NAME_SIZE];
-    SpiceInt count = 0;
-    getfov_c(r->body, VN_SPICE_MOST_CORNERS, sizeof shape, sizeof frame, shape, frame, r->boresight,
-             &count, r->corners);
-    r->count = (size_t)count;
-    if (!failed_c())
-        pxform_c(frame, "J2000", r->time, r->axes);
-}
-
-static vn_status answer(const vn_kernel_list *kernels, vn_spice_request *r, vn_error *err)
-{
-    erract_c("SET", 0, (char[]){"RETURN"});
-    errdev_c("SET", 0, (char[]){"NULL"});
-    trcoff_c(); /* a jump back would leave its stack of names too deep */
-    reset_c();
-    VN_TRY(load(kernels, r->question == VN_SPICE_LOAD, err));
     SpiceBoolean found = true;
     SpiceInt number = 0;
-    double light_time;
     switch (r->question) {
     case VN_SPICE_LOAD:
         break;
     case VN_SPICE_TEXT:
         stpool_c(r->name, r->index, "+", sizeof r->text, r->text, &number, &found);
+        if (found && number >= (SpiceInt)sizeof r->text)
+            return vn_fail(err, VN_OUT_OF_RANGE, "SPICE takes paths of at most 255 bytes");
+        break;
+    case VN_SPICE_VALUES:
+        gdpool_c(r->name, r->index, 3, &number, r->state, &found);
+        r->count = (size_t)number;
         break;
     case VN_SPICE_NAME:
         bodc2s_c(r->body, VN_SPICE_NAME_SIZE, r->text);
         break;
     case VN_SPICE_NUMBER:
-        bods2c_c(*r->name ? r->name : "?", &number, &found);
+        bods2c_c(r->name, &number, &found);
         r->body = number;
         break;
     case VN_SPICE_STATE:
-        spkgeo_c(r->body, r->time, "J2000", r->centre, r->state, &light_time);
+        return find_state(r, err);
+    case VN_SPICE_CENTRE:
+        found = find_centre(r->body, r->time, &r->centre);
         break;
-    case VN_SPICE_COVERAGE:
-        find_coverage(r);
-        break;
-    case VN_SPICE_AXES:
-        found = find_axes(r);
-        break;
-    case VN_SPICE_VIEW:
-        find_view(r);
-        break;
+    default:
+        return vn_spice_answer_frames(r, err);
     }
-    VN_TRY(take_error(err));
     return found ? VN_OK : vn_fail(err, VN_UNAVAILABLE, "the kernels do not know it");
+}
+
+static vn_status answer(const vn_kernel_list *kernels, vn_spice_request *r, vn_error *err)
+{
+    calls_left = UINT64_MAX;
+    if (r->question == VN_SPICE_FORGET) {
+        vn_spice_forget(kernels);
+        return VN_OK;
+    }
+    if (r->name && !*r->name)
+        return vn_fail(err, VN_UNAVAILABLE, "it has no name");
+    erract_c("SET", 0, (char[]){"RETURN"});
+    errdev_c("SET", 0, (char[]){"NULL"});
+    trcoff_c();
+    reset_c();
+    VN_TRY(vn_spice_load(kernels, err));
+    if (!r->take_span) /* listing takes as long as the files are */
+        calls_left = MOST_CALLS;
+    vn_status status = consult(r, err);
+    VN_TRY(vn_spice_take_error(err));
+    return status;
 }
 
 static vn_status answer_or_jump_back(const vn_kernel_list *kernels, vn_spice_request *request,
@@ -193,7 +182,7 @@ static vn_status answer_or_jump_back(const vn_kernel_list *kernels, vn_spice_req
 {
     if (setjmp(way_back) == 0)
         return answer(kernels, request, err);
-    loaded = 0;
+    vn_spice_forget(NULL);
     return vn_fail(err, VN_BAD_FILE, "a kernel is so damaged that SPICE gave up");
 }
 

@@ -4,6 +4,7 @@
 #include "io/read_model.h"
 #include "io/readers.h"
 #include "io/scene_file/scene_file.h"
+#include "io/sky/missions/kernel_bodies.h"
 #include "sky/body.h"
 
 static bool is_solar_system(const vn_source *source)
@@ -21,6 +22,30 @@ static bool is_scene_file(const vn_input *input)
     return vn_find_data_format(input, &format, NULL) != VN_OK || format->read != vn_read_omm;
 }
 
+/* With the shapes that it lists, if it is a meta-kernel. It takes the model, on failure too. */
+static vn_status adopt(vn_scene *scene, vn_model_data *model, vn_error *err)
+{
+    const vn_allocator *mem = &scene->host.mem;
+    VN_ARRAY(vn_model_data *) models = {0};
+    vn_status status = vn_settle_kernels(scene, &model, 1, err);
+    if (!status)
+        status = vn_note_other_systems(scene, &model, 1, err);
+    vn_model_data *next = model;
+    while (!status && next) {
+        if (vn_push(mem, &models, next))
+            next = vn_take_listed_shape(model);
+        else
+            status = vn_fail_memory(err);
+    }
+    vn_model_free(next);
+    for (size_t i = 0; status && i < models.count; i++)
+        vn_model_free(models.items[i]);
+    if (!status)
+        status = vn_scene_adopt(scene, models.items, models.count, NULL, err);
+    vn_free(mem, models.items);
+    return status;
+}
+
 static vn_status load_input(vn_scene *scene, vn_input *input, const vn_load_options *options,
                             vn_load_result *result, vn_error *err)
 {
@@ -29,8 +54,7 @@ static vn_status load_input(vn_scene *scene, vn_input *input, const vn_load_opti
         return vn_load_scene_file(scene, input, options, vn_read_model, result, err);
     vn_model_data *model;
     VN_TRY(vn_read_model(&scene->host, input, options, NULL, &model, err));
-    vn_status status = vn_note_other_systems(scene, &model, 1, err);
-    return vn_scene_adopt_built(scene, model, status, NULL, err);
+    return adopt(scene, model, err);
 }
 
 static vn_status load_with_options(vn_scene *scene, vn_input *input, const vn_load_options *options,

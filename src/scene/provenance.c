@@ -21,6 +21,7 @@ void vn_provenance_free(const vn_allocator *mem, vn_provenance *provenance)
 {
     if (!provenance)
         return;
+    vn_disown(provenance->kernel);
     vn_free(mem, provenance->path);
     vn_free(mem, provenance->crs);
     vn_crs_record_free(mem, &provenance->system);

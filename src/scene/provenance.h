@@ -29,6 +29,16 @@ typedef struct {
     uint64_t brought_into; /* a hash of the system that vn_scene_reproject last compared it with */
 } vn_crs_record;
 
+/* What a DSK is the shape of. */
+typedef struct {
+    int32_t body, frame;     /* NAIF's numbers */
+    double share;            /* of the body's surface; 0: the model is no such shape */
+    bool is_listed;          /* by a meta-kernel, which stands for it in a saved scene */
+    bool is_on_body;         /* it is mounted there */
+    bool is_whole;           /* with the body's other shapes it takes the ellipsoid's place */
+    uint64_t mount_revision; /* of a mount that came from kernels, and not from the user */
+} vn_body_shape;
+
 /* It owns its strings, which are NULL where there is none. */
 struct vn_provenance {
     char *path;         /* the name of its source */
@@ -50,6 +60,8 @@ struct vn_provenance {
     uint64_t drape_state; /* a hash of what that image was made from */
     bool is_mission;      /* its bodies move as its file says, so a saved scene names that file */
     const struct vn_ephemeris *ephemeris; /* of a kernel: sky/missions/motion.h */
+    vn_owned *kernel;                     /* io/sky/missions/kernels.h; or NULL */
+    vn_body_shape shape;
     vn_recipe recipe;
     vn_text_array files;      /* all that it was read from on the file system */
     vn_warning_list warnings; /* until a scene takes them */

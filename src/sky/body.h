@@ -51,8 +51,8 @@ const char *vn_fault_in_body(const vn_body_data *body);
 
 /* Before a body becomes an object, so that noting it afterwards cannot fail. False without memory.
  */
-bool vn_reserve_body_name(vn_model_data *model, const char *name);
-void vn_note_body_name(vn_model_data *model, uint32_t object);
+VN_SHARED bool vn_reserve_body_name(vn_model_data *model, const char *name);
+VN_SHARED void vn_note_body_name(vn_model_data *model, uint32_t object);
 /* The first body whose name is the first `length` bytes of `name`, in any letter case; or VN_NONE.
  */
 VN_SHARED uint32_t vn_model_find_body(const vn_model_data *model, const char *name, size_t length);
@@ -68,7 +68,7 @@ typedef struct {
     uint32_t object;
 } vn_body_ref;
 /* In all of a scene's models: by its name, or else by its catalogue or NAIF number. */
-vn_body_ref vn_look_up_body(const vn_scene *scene, const char *name, size_t length);
+VN_SHARED vn_body_ref vn_look_up_body(const vn_scene *scene, const char *name, size_t length);
 
 /* search.c: fails for a name that no body has, and lists those that are like it. */
 vn_status vn_fail_body_name(const vn_scene *scene, const char *name, vn_error *err);

@@ -3,6 +3,7 @@
    hangs under either. The tree is made again whenever models come, go or change, and between those
    times placing.c only writes new poses into it. */
 #include "base/text.h"
+#include "scene/provenance.h"
 #include "sky/catalogue/catalogue.h"
 #include "sky/missions/craft.h"
 
@@ -158,8 +159,9 @@ static vn_status add_body_frames(vn_sky *sky, vn_placed *placed, uint32_t depth,
 }
 
 /* A model that is not mounted gets the root. */
-static vn_status add_model_frame(vn_sky *sky, const vn_mount *mount, vn_error *err)
+static vn_status add_model_frame(vn_sky *sky, const vn_model_data *model, vn_error *err)
 {
+    const vn_mount *mount = &model->mount;
     vn_frame frame = {0};
     if (mount->frame) {
         vn_frame_options options = VN_INIT(
@@ -167,8 +169,11 @@ static vn_status add_model_frame(vn_sky *sky, const vn_mount *mount, vn_error *e
         VN_TRY(vn_frames_add(sky->frames, &options, &frame, err));
         uint32_t body = body_named(sky, mount->frame, vn_body_name_length(mount->frame));
         vn_placed *carrier = body == VN_NONE ? NULL : &sky->bodies.items[body];
-        if (carrier) /* a mission's file gives a craft no size but this one */
-            carrier->is_marker = carrier->body->motion && carrier->body->radius <= 1;
+        if (carrier) /* a mission's file gives a craft no shape, and NAIF numbers it below 0 */
+            carrier->is_marker |= carrier->body->motion &&
+                                  (carrier->body->radius <= 1 || carrier->body->motion->number < 0);
+        if (carrier && model->provenance->shape.is_whole)
+            carrier->is_marker = true;
     }
     return vn_push(&sky->scene->host.mem, &sky->model_frames, frame) ? VN_OK : vn_fail_memory(err);
 }
@@ -197,11 +202,13 @@ vn_status vn_sky_build_tree(vn_sky *sky, vn_error *err)
     VN_TRY(vn_frames_create(&scene->host.mem, &sky->frames, err));
     VN_TRY(list_bodies(sky, err));
     for (uint32_t i = 0; i < sky->bodies.count; i++) {
-        VN_TRY(add_body_frames(sky, &sky->bodies.items[i], 0, err));
+        vn_placed *placed = &sky->bodies.items[i];
+        placed->is_double = vn_is_double(scene, placed->model, placed->object);
+        VN_TRY(add_body_frames(sky, placed, 0, err));
         if (!(sky->bodies.items[i].body->given.flags & VN_BODY_CATALOGUED))
             VN_TRY(lay_pads(sky, i, err));
     }
     for (size_t i = 0; i < scene->models.count; i++)
-        VN_TRY(add_model_frame(sky, &scene->models.items[i]->mount, err));
+        VN_TRY(add_model_frame(sky, scene->models.items[i], err));
     return VN_OK;
 }

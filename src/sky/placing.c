@@ -3,7 +3,7 @@
    ancestor, so what shares a frame with the camera shares no rounding with anything else. */
 #include "sky/catalogue/catalogue.h"
 #include "sky/missions/craft.h"
-#include "sky/missions/motion.h"
+#include "sky/missions/figures.h"
 
 static vn_status follow_trajectory(const vn_placed *placed, vn_time time, vn_vec3 *offset,
                                    vn_error *err)
@@ -94,6 +94,7 @@ static vn_status resolve_model(const vn_sky *sky, size_t index, vn_error *err)
     vn_pose frame;
     VN_TRY(pose_in_world(sky, sky->model_frames.items[index], &frame, err));
     vn_mat3 frame_axes = vn_load_matrix(frame.rotation);
+    vn_turn_shape(sky, model, &frame_axes);
     vn_mat3 rotation = vn_product(frame_axes, vn_load_matrix(own->rotation));
     vn_pos position;
     VN_TRY(vn_pos_rotate(frame_axes, &own->position, &position, err));
@@ -137,7 +138,7 @@ static vn_status tell_of_absence(vn_sky *sky, vn_error *err)
     const vn_object_data *absent = NULL;
     for (size_t i = 0; i < sky->bodies.count && !absent; i++) {
         const vn_placed *placed = &sky->bodies.items[i];
-        if (placed->is_absent && !vn_placed_object(placed)->hidden)
+        if (placed->is_absent && !placed->is_double && !vn_placed_object(placed)->hidden)
             absent = vn_placed_object(placed);
     }
     absent = absent ? absent : vn_absent_satellite(sky);

@@ -4,6 +4,7 @@
 
 #include "sky/catalogue/catalogue.h"
 #include "sky/missions/craft.h"
+#include "sky/missions/figures.h"
 #include "sky/theory.h"
 
 static void free_sky(vn_owned *owned)
@@ -72,6 +73,8 @@ vn_status vn_scene_set_time(vn_scene *scene, vn_time time, vn_error *err)
         status = warn_of_lapsed_theories(sky, err);
     if (!status)
         status = vn_sky_check_craft(sky, err);
+    if (!status)
+        status = vn_sky_check_attitudes(sky, err);
     if (status) { /* such as a time outside a trajectory: everything goes back to its place */
         sky->time = before;
         vn_sky_update(scene, &sky, NULL);

@@ -18,8 +18,10 @@ typedef struct {
     vn_frame moving, turning; /* "Mars" and "Mars:fixed" */
     vn_pose travel, turn;     /* of those two, each in its parent frame */
     bool is_absent;           /* its source does not cover the time */
-    bool is_marker;           /* a ball that stands for a craft whose own model is mounted on it */
-    vn_conic conic;           /* of its orbit, now */
+    bool is_marker;           /* it stands for a craft or a DSK that is mounted on it */
+    bool is_double;           /* another kernel's body stands for it */
+    bool has_told_of_attitude;
+    vn_conic conic; /* of its orbit, now */
 
     /* In world coordinates. */
     vn_pos centre, anchor;       /* the anchor is what its path is about */
@@ -92,7 +94,8 @@ static inline const vn_object_data *vn_placed_object(const vn_placed *placed)
 
 static inline bool vn_placed_is_visible(const vn_placed *placed)
 {
-    return !placed->is_absent && !placed->model->hidden && !vn_placed_object(placed)->hidden;
+    return !placed->is_absent && !placed->is_double && !placed->model->hidden &&
+           !vn_placed_object(placed)->hidden;
 }
 
 /* From world axes, about the centre, to where the body is the unit ball. */

@@ -1,6 +1,7 @@
 /* A scene file's models: data files with their reading options, overlays and measurements. An
    option that the caller gave overrides the file's. */
 #include "io/scene_file/reading.h"
+#include "io/sky/missions/kernel_bodies.h"
 #include "io/source/references.h"
 #include "query/measure.h"
 #include "scene/provenance.h"
@@ -104,6 +105,7 @@ static vn_status read_data_model(const vn_scene_reading *r, size_t index, vn_mod
             return vn_fail_memory(entry.err);
     }
     VN_TRY(vn_read_mount(r, &entry, model));
+    VN_TRY(vn_settle_kernels(r->scene, r->models.items, r->models.count, entry.err));
     return vn_read_objects(&entry, model);
 }
 
@@ -164,11 +166,24 @@ static vn_status move_to_list(vn_scene_reading *r, vn_model_data **model)
     return VN_OK;
 }
 
+static vn_status list_shapes_of_kernels(vn_scene_reading *r)
+{
+    for (size_t i = 0; i < r->models.count; i++) {
+        for (vn_model_data *shape; (shape = vn_take_listed_shape(r->models.items[i]));) {
+            vn_status status = move_to_list(r, &shape);
+            vn_model_free(shape);
+            VN_TRY(status);
+        }
+    }
+    return VN_OK;
+}
+
 vn_status vn_read_models(vn_scene_reading *r)
 {
     VN_TRY(read_each(r, "models", read_data_model));
     VN_TRY(read_each(r, "overlays", read_overlay));
     VN_TRY(read_each(r, "measurements", read_measurement));
+    VN_TRY(list_shapes_of_kernels(r));
     VN_TRY(move_to_list(r, &r->bodies));
     return move_to_list(r, &r->stars);
 }

@@ -27,7 +27,9 @@ static void put_placement(vn_writer *w, json_t *entry, const vn_model_data *mode
         vn_put(w, entry, "translate", vn_json_position(position));
     if (!vn_is_identity(rotation))
         vn_put(w, entry, "rotate", vn_json_numbers((const double *)&rotation, 9));
-    if (riding)
+    /* Kernels mount a DSK again, and may come after it in the file. */
+    bool is_by_kernels = !w->carrier && model->provenance->shape.mount_revision == mount->revision;
+    if (riding && !is_by_kernels)
         vn_put(w, entry, "frame", json_string(mount->frame));
     if (mount->frame && mount->by_latitude)
         vn_put(w, entry, "site",
@@ -126,7 +128,8 @@ static vn_status put_models(vn_writer *w, json_t *root, vn_scene *scene, vn_erro
     for (size_t i = 0; i < scene->models.count; i++) {
         vn_model_data *model = scene->models.items[i];
         if ((model->has_bodies && !model->provenance->is_mission) ||
-            (model->overlay && model->hidden))
+            (model->overlay && model->hidden) ||
+            (model->provenance->shape.is_listed && !w->carrier))
             continue;
         size_t measured_count;
         const vn_pos *measured = vn_measured_points(model, &measured_count);

@@ -53,7 +53,7 @@ vn_status vn_read_body_map(vn_body_data *body, const vn_input *input, vn_notes n
 vn_status vn_read_body_terrain(vn_body_data *body, const vn_input *input, vn_terrain terrain,
                                vn_notes notes, vn_error *err);
 
-/* scene_bodies.c */
+/* io/scene_file/bodies.c */
 typedef struct {
     const vn_scene *scene;
     const vn_input *input;

@@ -37,47 +37,50 @@ typedef struct {
     vn_spans spans;
 } listing;
 
-static bool add_spans(listing *l, const vn_motion *motion)
+static vn_status visit_spans(const listing *l, const vn_object_data *object, uint64_t kind)
 {
+    for (size_t i = 0; i < l->spans.count; i++) {
+        vn_span span = l->spans.items[i];
+        vn_coverage interval = {sizeof interval, {object->id}, object->name, kind,
+                                span.from,       span.to};
+        VN_TRY(l->visit(l->user, &interval));
+    }
+    return VN_OK;
+}
+
+static vn_status list_own(listing *l, const vn_object_data *object, const vn_motion *motion,
+                          vn_error *err)
+{
+    l->spans.count = 0;
     for (size_t i = 0; i < motion->span_count; i++)
         if (!vn_push(&l->scene->host.mem, &l->spans, motion->spans[i]))
-            return false;
-    return true;
-}
-
-/* Several kernels may hold one body. The first of them lists what all cover. */
-static bool gather(listing *l, const vn_motion *motion)
-{
-    if (motion->state)
-        return add_spans(l, motion);
-    for (size_t i = 0; i < l->scene->models.count; i++) {
-        const vn_model_data *model = l->scene->models.items[i];
-        for (size_t j = 0; model->provenance->ephemeris && j < model->objects.count; j++) {
-            const vn_body_data *other = vn_body_of(model, j);
-            if (!other || !other->motion || other->motion->number != motion->number)
-                continue;
-            if (!l->spans.count && other->motion != motion)
-                return true;
-            if (!add_spans(l, other->motion))
-                return false;
-        }
-    }
-    return true;
-}
-
-static vn_status list_body(listing *l, const vn_object_data *object, vn_error *err)
-{
-    const vn_body_data *body = (const vn_body_data *)object->body;
-    if (!body || !body->motion || !body->motion->span_count || object->hidden)
-        return VN_OK;
-    l->spans.count = 0;
-    if (!gather(l, body->motion))
-        return vn_fail_memory(err);
+            return vn_fail_memory(err);
     vn_join_spans(&l->spans);
-    for (size_t i = 0; i < l->spans.count; i++) {
-        vn_coverage interval = {sizeof interval,    {object->id},           object->name,
-                                VN_COVERS_POSITION, l->spans.items[i].from, l->spans.items[i].to};
-        VN_TRY(l->visit(l->user, &interval));
+    return visit_spans(l, object, VN_COVERS_POSITION);
+}
+
+static vn_status list_body(listing *l, const vn_model_data *model, size_t index, vn_error *err)
+{
+    const vn_object_data *object = &model->objects.items[index];
+    const vn_body_data *body = vn_body_of(model, index);
+    if (!body || !body->motion || object->hidden || vn_is_double(l->scene, model, index))
+        return VN_OK;
+    const vn_ephemeris *kernels = model->provenance->ephemeris;
+    if (!kernels || !kernels->coverage)
+        return list_own(l, object, body->motion, err);
+    vn_moment moment = vn_moment_at(l->scene, (vn_time){0});
+    for (uint64_t kind = VN_COVERS_POSITION; kind <= VN_COVERS_ATTITUDE; kind++) {
+        vn_error cause;
+        l->spans.count = 0;
+        vn_status status =
+            kernels->coverage(&moment, object->name, kind == VN_COVERS_ATTITUDE, &l->spans, &cause);
+        if (status == VN_OUT_OF_MEMORY)
+            return vn_fail_memory(err);
+        if (!status)
+            VN_TRY(visit_spans(l, object, kind));
+        else if (status != VN_UNAVAILABLE)
+            VN_TRY(vn_scene_warn(l->scene, err, "attitude_not_covered", "'%.40s': %s", object->name,
+                                 cause.message));
     }
     return VN_OK;
 }
@@ -92,7 +95,7 @@ vn_status vn_scene_list_coverage(vn_scene *scene,
     for (size_t i = 0; i < scene->models.count; i++) {
         const vn_model_data *model = scene->models.items[i];
         for (size_t j = 0; !status && model->has_bodies && j < model->objects.count; j++)
-            status = list_body(&l, &model->objects.items[j], err);
+            status = list_body(&l, model, j, err);
     }
     vn_free(&scene->host.mem, l.spans.items);
     return status;

@@ -1,7 +1,7 @@
 /* Searches in time. Each kind of event has a margin, a smooth function of time that is below zero
    while the event lasts. It is sampled in even steps. Each dip between samples is refined by golden
    section, so an event shorter than a step is found too, and its ends by bisection. */
-#include "sky/missions/locate.h"
+#include "sky/missions/figures.h"
 
 #define MOST_STEPS 2e6
 #define PRECISION 1e-4 /* seconds */
@@ -39,7 +39,7 @@ static double limb_angle(const search *s, const vn_named_body *body, vn_time tim
                          vn_vec3 side)
 {
     vn_mat3 axes = vn_axes_at(s->target.scene, body, time);
-    vn_vec3 radii = body->body->relief.radii;
+    vn_vec3 radii = vn_measured_radii(s->target.scene, body);
     vn_vec3 shrink = vn_vec(1 / radii.x, 1 / radii.y, 1 / radii.z);
     vn_vec3 to_ball = vn_mul(vn_unrotate(axes, centre), shrink), ahead = vn_unit(to_ball);
     vn_vec3 normal = vn_unit(vn_cross(ahead, vn_mul(vn_unrotate(axes, side), shrink)));
@@ -221,6 +221,10 @@ vn_status vn_scene_find_events(vn_scene *scene, const vn_sight *sight, const vn_
     if (s.given.kind == VN_EVENT_ECLIPSE || s.given.kind == VN_EVENT_OCCULTATION)
         VN_TRY(choose_screen(&s, err));
     VN_TRY(scan(&s));
+    if (s.screen.scene) {
+        VN_TRY(vn_warn_of_figure(scene, &s.screen.target, s.given.start, err));
+        VN_TRY(vn_warn_of_figure(scene, &s.target.target, s.given.start, err));
+    }
     s.target.notes |= s.screen.notes;
     return vn_warn_of_notes(&s.target, err);
 }

@@ -4,6 +4,7 @@
 #include "sky/missions/locate.h"
 
 #include "base/text.h"
+#include "sky/missions/figures.h"
 #include "sky/theory.h"
 #include "space/ellipsoid.h"
 
@@ -14,19 +15,31 @@
 
 enum { LONGEST_LINE = 34 };
 
-static bool find_by_name(const vn_scene *scene, const char *name, vn_named_body *out)
+static bool take_body(vn_body_ref found, vn_named_body *out)
 {
-    vn_body_ref found = name ? vn_look_up_body(scene, name, strlen(name)) : (vn_body_ref){0};
     if (found.body)
         *out =
             (vn_named_body){found.body, found.model, found.model->objects.items[found.object].name};
     return found.body != NULL;
 }
 
+static bool find_by_name(const vn_scene *scene, const char *name, vn_named_body *out)
+{
+    return name && take_body(vn_look_up_body(scene, name, strlen(name)), out);
+}
+
+static bool find_by_alias(const vn_scene *scene, const char *name, vn_named_body *out)
+{
+    vn_moment moment = {scene, .ephemeris = vn_ephemeris_of(scene)};
+    return moment.ephemeris && moment.ephemeris->alias &&
+           take_body(moment.ephemeris->alias(&moment, name), out);
+}
+
 vn_status vn_find_named_body(const vn_scene *scene, const char *name, vn_named_body *out,
                              vn_error *err)
 {
-    return find_by_name(scene, name, out) ? VN_OK : vn_fail_body_name(scene, name, err);
+    bool is_found = find_by_name(scene, name, out) || find_by_alias(scene, name, out);
+    return is_found ? VN_OK : vn_fail_body_name(scene, name, err);
 }
 
 static vn_time later(vn_time time, double seconds)
@@ -180,21 +193,18 @@ static vn_course site_course(const vn_sighting *s, vn_time time)
     return (vn_course){places[1], vn_scale(vn_sub(places[2], places[0]), 0.5)};
 }
 
-/* `seen` comes as the geometric state. */
-static vn_status allow_for_light(const vn_sighting *s, const vn_moment *now, vn_course site,
-                                 vn_course *seen, vn_error *err)
+/* `seen` comes as the geometric state. The observer is placed from the target, so that both have
+   one origin even if only one of them is in the kernels. */
+static vn_status allow_for_light(const vn_sighting *s, const vn_moment *now, vn_course *seen,
+                                 vn_error *err)
 {
-    vn_course centre_now, centre_then, target;
-    VN_TRY(course_between(now, &s->centre, NULL, &centre_now, err));
-    vn_course observer = vn_join_courses(centre_now, site, 1);
+    vn_course target;
+    VN_TRY(course_between(now, &s->target, NULL, &target, err));
+    vn_course observer = vn_join_courses(target, *seen, -1);
     for (int step = 0; step < 3; step++) {
         double delay = vn_length(seen->position) / LIGHT_SPEED;
         vn_moment then = vn_moment_at(s->scene, later(now->time, -delay));
-        if (course_between(&then, &s->target, NULL, &target, NULL) != VN_OK) {
-            VN_TRY(course_between(&then, &s->centre, NULL, &centre_then, err));
-            VN_TRY(course_between(&then, &s->target, &s->centre, &target, err));
-            target = vn_join_courses(target, centre_then, 1);
-        }
+        VN_TRY(course_between(&then, &s->target, NULL, &target, err));
         seen->position = vn_sub(target.position, observer.position);
     }
     vn_vec3 toward = vn_unit(seen->position);
@@ -216,7 +226,7 @@ vn_status vn_sight_at(vn_sighting *s, vn_time time, vn_course *out, vn_error *er
     VN_TRY(course_between(&now, &s->target, &s->centre, out, err));
     *out = vn_join_courses(*out, site, -1);
     s->notes |= out->notes;
-    return s->flags ? allow_for_light(s, &now, site, out, err) : VN_OK;
+    return s->flags ? allow_for_light(s, &now, out, err) : VN_OK;
 }
 
 vn_status vn_start_sighting(vn_scene *scene, const vn_sight *given, vn_sighting *out, vn_error *err)
@@ -233,11 +243,12 @@ vn_status vn_start_sighting(vn_scene *scene, const vn_sight *given, vn_sighting 
     if (!(fabs(sight.site[0]) <= 90) || !vn_within(vn_load(sight.site), 1e12))
         return vn_fail(err, VN_BAD_ARGUMENT, "a site needs a latitude from -90 to 90");
     out->zenith = vn_direction_of(sight.site[0], sight.site[1]);
-    out->site = vn_ellipsoid_point(out->centre.body->relief.radii, out->zenith, sight.site[2]);
+    out->site =
+        vn_ellipsoid_point(vn_measured_radii(scene, &out->centre), out->zenith, sight.site[2]);
     return VN_OK;
 }
 
-static bool has_warning(const vn_scene *scene, const char *code)
+bool vn_scene_has_warning(const vn_scene *scene, const char *code)
 {
     for (size_t i = 0; vn_scene_warning(scene, i); i++)
         if (strcmp(vn_scene_warning_code(scene, i), code) == 0)
@@ -247,19 +258,19 @@ static bool has_warning(const vn_scene *scene, const char *code)
 
 vn_status vn_warn_of_notes(const vn_sighting *s, vn_error *err)
 {
-    if (s->notes & VN_NOTE_OLD_ELEMENTS && !has_warning(s->scene, "elements_old"))
+    if (s->notes & VN_NOTE_OLD_ELEMENTS && !vn_scene_has_warning(s->scene, "elements_old"))
         VN_TRY(vn_scene_warn(s->scene, err, "elements_old",
                              "a time is more than 30 days from the epoch of the satellite's "
                              "elements, so its place may be far off"));
-    if (s->notes & VN_NOTE_OUTSIDE_THEORY && !has_warning(s->scene, "time_outside_theory"))
+    if (s->notes & VN_NOTE_OUTSIDE_THEORY && !vn_scene_has_warning(s->scene, "time_outside_theory"))
         VN_TRY(vn_scene_warn(s->scene, err, "time_outside_theory",
                              "a time is outside the years " VN_THEORY_YEARS " of the built-in "
                              "ephemerides, so bodies may be degrees from their places"));
-    if (s->notes & VN_NOTE_BARYCENTRE && !has_warning(s->scene, "barycentre_used"))
+    if (s->notes & VN_NOTE_BARYCENTRE && !vn_scene_has_warning(s->scene, "barycentre_used"))
         VN_TRY(vn_scene_warn(s->scene, err, "barycentre_used",
                              "the kernels lack a planet's centre, so the barycentre of it and its "
                              "moons stands for it"));
-    if (s->notes & VN_NOTE_NOT_FROM_KERNELS && !has_warning(s->scene, "not_from_kernels"))
+    if (s->notes & VN_NOTE_NOT_FROM_KERNELS && !vn_scene_has_warning(s->scene, "not_from_kernels"))
         VN_TRY(vn_scene_warn(s->scene, err, "not_from_kernels",
                              "the kernels do not lead from '%.80s' to '%.80s', so a body's own "
                              "orbit fills in",
@@ -274,7 +285,8 @@ static void find_angles(const vn_sighting *s, vn_time time, vn_vec3 seen, vn_loc
     vn_vec3 point = vn_add(fixed, s->site);
     out->latitude = out->longitude = out->height = out->azimuth = out->elevation = NAN;
     if (vn_largest(point) > 0) {
-        vn_vec3 up = vn_ellipsoid_normal(s->centre.body->relief.radii, point, &out->height);
+        vn_vec3 up =
+            vn_ellipsoid_normal(vn_measured_radii(s->scene, &s->centre), point, &out->height);
         out->latitude = atan2(up.z, hypot(up.x, up.y)) / VN_DEGREE;
         out->longitude = atan2(up.y, up.x) / VN_DEGREE;
     }
@@ -294,6 +306,7 @@ vn_status vn_scene_locate(vn_scene *scene, const vn_sight *sight, vn_time time, 
     VN_TRY(vn_start_sighting(scene, sight, &sighting, err));
     VN_TRY(vn_sight_at(&sighting, time, &seen, err));
     VN_TRY(vn_warn_of_notes(&sighting, err));
+    VN_TRY(vn_warn_of_figure(scene, &sighting.centre, time, err));
     vn_location found = {.target = sighting.target.name,
                          .from = sighting.centre.name,
                          .distance = vn_length(seen.position)};

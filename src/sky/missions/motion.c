@@ -11,13 +11,34 @@
 
 #include <stdio.h>
 
+const vn_ephemeris *vn_ephemeris_of(const vn_scene *scene)
+{
+    for (size_t i = 0; i < scene->models.count; i++)
+        if (scene->models.items[i]->provenance->ephemeris)
+            return scene->models.items[i]->provenance->ephemeris;
+    return NULL;
+}
+
+bool vn_is_double(const vn_scene *scene, const vn_model_data *model, size_t object)
+{
+    if (!model->provenance->ephemeris)
+        return false;
+    const vn_body_data *body = vn_body_of(model, object);
+    const char *name = model->objects.items[object].name;
+    char number[24];
+    snprintf(number, sizeof number, "%lld", (long long)vn_body_number(body));
+    vn_body_ref of_number = vn_look_up_body(scene, number, strlen(number));
+    if (of_number.body && of_number.body != body && of_number.model->provenance->ephemeris)
+        return true;
+    return vn_look_up_body(scene, name, strlen(name)).body != body;
+}
+
 vn_moment vn_moment_at(const vn_scene *scene, vn_time time)
 {
     const vn_sky *sky = vn_sky_of(scene);
     vn_moment moment = {scene, time, vn_utc_seconds(time), vn_earth_axes(VN_EARTH_TEME, time),
                         sky && sky->ecliptic ? vn_equator_to_ecliptic() : vn_identity()};
-    for (size_t i = 0; i < scene->models.count && !moment.ephemeris; i++)
-        moment.ephemeris = scene->models.items[i]->provenance->ephemeris;
+    moment.ephemeris = vn_ephemeris_of(scene);
     return moment;
 }
 
@@ -69,7 +90,7 @@ vn_status vn_fail_uncovered(vn_time time, const vn_span *spans, size_t count, vn
                       count ? list : "empty");
 }
 
-static bool may_be_in_kernels(const vn_body_data *body, const vn_moment *moment)
+bool vn_may_be_in_kernels(const vn_body_data *body, const vn_moment *moment)
 {
     bool has_own_state = body->motion && body->motion->state && body->motion->span_count;
     return moment->ephemeris && !has_own_state && !(body->given.flags & VN_BODY_CATALOGUED);
@@ -81,7 +102,7 @@ vn_status vn_sourced_course(const vn_body_data *body, const char *name, const vn
     const vn_motion *motion = body->motion;
     vn_status status = VN_UNAVAILABLE;
     vn_course course = {0};
-    if (body->given.parent && may_be_in_kernels(body, moment))
+    if (body->given.parent && vn_may_be_in_kernels(body, moment))
         status = moment->ephemeris->state(moment, name, body->given.parent, &course, err);
     bool is_unanswered = status == VN_UNAVAILABLE || status == VN_OUT_OF_RANGE;
     if (is_unanswered && motion && motion->state) {
@@ -102,7 +123,7 @@ bool vn_sourced_axes(const vn_body_data *body, const char *name, const vn_moment
     const vn_motion *motion = body->motion;
     vn_mat3 axes;
     vn_status status = VN_UNAVAILABLE;
-    if (may_be_in_kernels(body, moment))
+    if (vn_may_be_in_kernels(body, moment))
         status = moment->ephemeris->attitude(moment, name, &axes, NULL);
     if (status && motion && motion->attitude)
         status = motion->attitude(motion, moment, &axes, NULL);

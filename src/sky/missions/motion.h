@@ -68,23 +68,41 @@ typedef struct {
     /* A polygon's corners; or one point on a circle; or the ends of an ellipse's two semi-axes. */
     vn_vec3 corners[VN_MOST_VIEW_CORNERS];
     size_t corner_count;
-    vn_mat3 axes; /* from the instrument's own frame: its columns are that frame's X, Y and Z */
+    vn_mat3 axes;   /* from the instrument's own frame: its columns are that frame's X, Y and Z */
+    int32_t number; /* NAIF's */
 } vn_field_of_view;
 
 /* Kernels speak of bodies by name, and together: a model that was read from one points here from
-   its provenance. What they say outranks a body's own motion. VN_UNAVAILABLE: they do not know. */
+   its provenance. What they say outranks a body's own motion. VN_UNAVAILABLE: they do not know.
+   VN_OUT_OF_RANGE: they do, but not at that time. */
 typedef struct vn_ephemeris {
     vn_status (*state)(const vn_moment *moment, const char *body, const char *centre,
                        vn_course *out, vn_error *err);
     vn_status (*attitude)(const vn_moment *moment, const char *body, vn_mat3 *out, vn_error *err);
     vn_status (*field_of_view)(const vn_moment *moment, const char *instrument,
                                vn_field_of_view *out, vn_error *err);
+
+    /* The rest may be NULL. */
+
+    /* Fills an empty list, in the scene's memory, with joined spans in order of time. */
+    vn_status (*coverage)(const vn_moment *moment, const char *body, bool of_attitude,
+                          vn_spans *out, vn_error *err);
+    /* From the frame of that number of NAIF's. */
+    vn_status (*frame)(const vn_moment *moment, int frame, vn_mat3 *out, vn_error *err);
+    bool (*radii)(const vn_moment *moment, const char *body, vn_vec3 *out);
+    /* The scene's body that has this as another name, or as its number. */
+    vn_body_ref (*alias)(const vn_moment *moment, const char *alias);
 } vn_ephemeris;
 
 #define VN_BARYCENTRE "Solar System Barycenter"
 
 /* ---- motion.c ---- */
 
+/* That of the scene's kernels, or NULL. */
+const vn_ephemeris *vn_ephemeris_of(const vn_scene *scene);
+bool vn_may_be_in_kernels(const vn_body_data *body, const vn_moment *moment);
+/* Several kernels may hold one body. This says that an earlier model stands for it. */
+bool vn_is_double(const vn_scene *scene, const vn_model_data *model, size_t object);
 VN_SHARED vn_moment vn_moment_at(const vn_scene *scene, vn_time time);
 /* The body becomes the model's last object, and takes the motion, on failure too. */
 VN_SHARED vn_status vn_model_add_craft(vn_model_data *model, const vn_body *body, vn_motion *motion,

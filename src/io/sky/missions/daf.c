@@ -31,30 +31,6 @@ static vn_status fail_damaged(const char *what, vn_error *err)
     return vn_fail(err, VN_BAD_FILE, "it is damaged or cut short: %s", what);
 }
 
-/* A segment ends with the sizes of its parts, by which CSPICE fills buffers of its own. `first` and
-   `last` count doubles from 1. */
-static vn_status check_sizes(const vn_input *input, int type, int first, int last, bool is_big,
-                             vn_error *err)
-{
-    enum { LARGEST_RECORD = 198, HIGHEST_DEGREE = 27, LONGEST_LINE = 111 };
-    bool is_series = type == 2 || type == 3;
-    bool has_degree = type == 8 || type == 9 || type == 12 || type == 13 || type == 18;
-    if (!is_series && !has_degree && type != 1 && type != 5 && type != 21)
-        return VN_OK;
-    double length = last - first + 1;
-    char end[16];
-    if (length < 4)
-        return fail_damaged("a segment is too short", err);
-    VN_TRY(vn_input_read(input, (uint64_t)last * 8 - sizeof end, end, sizeof end, err));
-    double size = vn_kernel_double(end, is_big), count = vn_kernel_double(end + 8, is_big);
-    bool fits = count >= 1 && count <= length;
-    if (is_series)
-        fits &= size >= 5 && size <= LARGEST_RECORD && size * count + 4 == length;
-    else if (has_degree || type == 21)
-        fits &= size >= 0 && size <= (type == 21 ? LONGEST_LINE : HIGHEST_DEGREE + 1);
-    return fits ? VN_OK : fail_damaged("the sizes in a segment do not fit it", err);
-}
-
 vn_status vn_check_daf(const vn_input *input, vn_spk_segments *segments, vn_error *err)
 {
     char record[RECORD];
@@ -65,8 +41,11 @@ vn_status vn_check_daf(const vn_input *input, vn_spk_segments *segments, vn_erro
     int integers = vn_kernel_integer(record + 12, is_big);
     if (vn_kernel_integer(record + 8, is_big) != 2 || integers < 5 || integers > 6)
         return fail_damaged("its summaries are not those of an SPK, a CK or a PCK", err);
-    bool is_spk = memcmp(record, "DAF/SPK", 7) == 0;
-    bool is_unmarked = memcmp(record, "NAIF/DAF", 8) == 0 && integers == 6;
+    bool is_spk = memcmp(record, "DAF/SPK", 7) == 0, is_ck = memcmp(record, "DAF/CK", 6) == 0;
+    bool is_unmarked = memcmp(record, "NAIF/DAF", 8) == 0;
+    bool is_pck = memcmp(record, "DAF/PCK", 7) == 0 || (is_unmarked && integers == 5);
+    if (!(is_spk || is_ck || is_pck || is_unmarked) || is_pck != (integers == 5))
+        return fail_damaged("it is marked as no SPK, CK or PCK, or as the wrong one", err);
     uint64_t records = input->size / RECORD;
     double next = vn_kernel_integer(record + 76, is_big), previous = 0;
     for (uint64_t visited = 0; next != 0; visited++) {
@@ -89,11 +68,13 @@ vn_status vn_check_daf(const vn_input *input, vn_spk_segments *segments, vn_erro
             if (first < 1 || last < first || (uint64_t)last * 8 > input->size ||
                 !(segment.from <= segment.to))
                 return fail_damaged("a segment lies outside the file, or has no span", err);
-            bool has_states = is_spk || (is_unmarked && segment.body > -1000);
-            int type = vn_kernel_integer(ends - 4, is_big);
-            bool is_pck_series = integers == 5 && type == 2; /* laid out as an SPK's */
-            if (has_states || is_pck_series)
-                VN_TRY(check_sizes(input, type, first, last, is_big, err));
+            /* Old files have no mark. Only parts of craft have numbers so far below 0. */
+            bool has_states = is_spk || (is_unmarked && !is_pck && segment.body > -1000);
+            vn_daf_kind kind = has_states ? VN_SPK : is_pck ? VN_BINARY_PCK : VN_CK;
+            int before_ends = vn_kernel_integer(ends - 4, is_big);
+            int type = kind == VN_CK ? vn_kernel_integer(ends - 8, is_big) : before_ends;
+            VN_TRY(vn_check_daf_segment(
+                &(vn_daf_segment){input, is_big, kind, type, before_ends == 1, first, last}, err));
             if (has_states && !vn_push(&input->mem, segments, segment))
                 return vn_fail_memory(err);
         }

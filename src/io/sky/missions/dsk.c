@@ -13,7 +13,8 @@ enum { CHARACTERS, DOUBLES, INTEGERS, KINDS };
 /* Places in a segment's descriptor, its integers and its doubles. */
 enum { NEXT = 1, INTEGER_BASE = 2, DOUBLE_BASE = 4 };
 enum { VERTEX_COUNT = 0, PLATE_COUNT = 1, PLATES = 10 };
-enum { SURFACE = 0, CENTRE = 1, TYPE = 3, VERTICES = 34 };
+enum { SURFACE = 0, CENTRE = 1, TYPE = 3, FRAME = 4, SYSTEM = 5, BOUNDS = 16, VERTICES = 34 };
+enum { LATITUDINAL = 1, PLANETODETIC = 4 };
 
 typedef struct {
     const vn_allocator *mem;
@@ -21,6 +22,8 @@ typedef struct {
     bool is_big, is_damaged; /* a read outside the arrays gives 0, and sets this */
     vn_u32_array records[KINDS];
     vn_shape_builder mesh;
+    vn_body_shape shape;
+    bool is_mixed; /* its segments are of different bodies, or in different frames */
 } reading;
 
 static int64_t word_at(const reading *r, size_t record, size_t word)
@@ -96,6 +99,37 @@ static vn_status read_mesh(reading *r, int64_t integers, int64_t doubles, vn_err
     return VN_OK;
 }
 
+static int32_t code_at(reading *r, int64_t index)
+{
+    double code = double_at(r, index);
+    bool fits = fabs(code) <= INT32_MAX;
+    r->is_damaged |= !fits;
+    return fits ? (int32_t)code : 0;
+}
+
+/* Of its body's surface. A segment that is bounded by a box is taken to hold all of it. */
+static double share_of_segment(reading *r, int64_t doubles)
+{
+    int32_t system = code_at(r, doubles + SYSTEM);
+    if (system != LATITUDINAL && system != PLANETODETIC)
+        return 1;
+    double bounds[4]; /* longitudes, and then latitudes */
+    for (int i = 0; i < 4; i++)
+        bounds[i] = double_at(r, doubles + BOUNDS + i);
+    double width = bounds[1] - bounds[0] + (bounds[1] < bounds[0] ? 2 * VN_PI : 0);
+    double share = width * (sin(bounds[3]) - sin(bounds[2])) / (4 * VN_PI);
+    return share > 1e-12 ? vn_min(share, 1) : 1e-12;
+}
+
+static void note_segment(reading *r, int64_t doubles)
+{
+    int32_t body = code_at(r, doubles + CENTRE), frame = code_at(r, doubles + FRAME);
+    r->is_mixed |= r->shape.share > 0 && (body != r->shape.body || frame != r->shape.frame);
+    r->shape.body = body;
+    r->shape.frame = frame;
+    r->shape.share += share_of_segment(r, doubles);
+}
+
 static vn_status add_mesh(reading *r, vn_builder *builder, int64_t doubles, vn_error *err)
 {
     char name[80];
@@ -127,10 +161,17 @@ static vn_status read_segments(reading *r, vn_builder *builder, vn_error *err)
         VN_TRY(read_mesh(r, integers, doubles, err));
         integers_read = integers + (int64_t)r->mesh.indices.count;
         doubles_read = doubles + 3 * (int64_t)r->mesh.positions.count;
+        note_segment(r, doubles);
         if (!r->is_damaged)
             VN_TRY(add_mesh(r, builder, doubles, err));
     }
-    return r->is_damaged ? vn_fail(err, VN_BAD_FILE, "it is damaged or cut short") : VN_OK;
+    if (r->is_damaged)
+        return vn_fail(err, VN_BAD_FILE, "it is damaged or cut short");
+    if (r->is_mixed)
+        return vn_builder_warn(builder, err, "shape_mixed",
+                               "its segments are of several bodies or frames, so it follows none");
+    builder->model->provenance->shape = r->shape;
+    return VN_OK;
 }
 
 vn_status vn_read_dsk(vn_builder *builder, const vn_load_options *options, vn_error *err)

@@ -1,217 +1,279 @@
-/* Reading a kernel, or a meta-kernel and all that it lists. Whatever an SPK holds becomes a body,
-   except the built-in bodies, which the kernels then move under their own names. */
+/* Reading a kernel, or a meta-kernel and all that it lists. This checks each file and notes what
+   its SPKs hold. What they mean depends on the scene's other kernels, and is settled later. */
 #include "io/sky/missions/kernels.h"
 
+#include "base/map.h"
 #include "base/sort.h"
 #include "io/source/paths.h"
 #include "io/source/references.h"
+#include "io/source/whole.h"
 
 #include <stdio.h>
 
-typedef struct {
-    vn_model_data *model;
-    vn_spk_segments segments;
-} reading;
+enum { START_SIZE = 256, LARGEST_TEXT = 64 << 20 };
 
-static const char *path_in_model(const void *owner, size_t index)
+static void free_kernel(vn_owned *owned)
 {
-    const vn_text_array *files = &((const vn_model_data *)owner)->provenance->files;
-    return index < files->count ? files->items[index] : NULL;
+    vn_kernel *kernel = (vn_kernel *)owned;
+    vn_allocator mem = kernel->mem;
+    for (size_t i = 0; i < kernel->files.count; i++)
+        vn_free(&mem, kernel->files.items[i].path);
+    for (size_t i = 0; i < kernel->shapes.count; i++)
+        vn_model_free(kernel->shapes.items[i]);
+    vn_free(&mem, kernel->files.items);
+    vn_free(&mem, kernel->segments.items);
+    vn_free(&mem, kernel->shapes.items);
+    vn_free(&mem, kernel);
 }
 
-static const char *only_path(const void *path, size_t index)
+static bool starts_with(const char *text, const char *start)
 {
-    return index ? NULL : path;
+    return strncmp(text, start, strlen(start)) == 0;
 }
 
-static vn_status ask_model(const reading *r, vn_spice_request *request, vn_error *err)
+/* By its whole path where that fits, since the working folder may change. */
+static vn_status add_file(vn_kernel *kernel, const vn_input *input, bool is_binary, vn_error *err)
 {
-    return vn_ask_spice(&(vn_kernel_list){r->model, path_in_model}, request, err);
-}
-
-static vn_status check_kernel(reading *r, const vn_input *input, vn_error *err)
-{
-    char start[256] = {0};
-    VN_TRY(vn_input_read(input, 0, start, input->size < 255 ? (size_t)input->size : 255, err));
-    if (!input->is_file)
-        return vn_fail(err, VN_UNSUPPORTED, "SPICE reads kernels only from a file system");
-    if (strlen(input->name) >= VN_SPICE_TEXT_SIZE)
+    char whole[VN_PATH_SIZE];
+    bool fits = !vn_real_path(input->name, whole) && strlen(whole) < VN_SPICE_TEXT_SIZE;
+    const char *path = fits ? whole : input->name;
+    if (is_binary && strlen(path) >= VN_SPICE_TEXT_SIZE)
         return vn_fail(err, VN_OUT_OF_RANGE, "SPICE takes paths of at most 255 bytes");
-    if (strncmp(start, "DAS/", 4) == 0)
-        return vn_fail_as(err, VN_UNSUPPORTED, "kernel_skipped",
-                          "an EK is not read, and a DSK only as an input of its own, named .bds");
-    if (strncmp(start, "DAFETF", 6) == 0 || strncmp(start, "DASETF", 6) == 0)
-        return vn_fail(err, VN_UNSUPPORTED,
-                       "it is in transfer format, which NAIF's tobin converts");
-    if (strncmp(start, "DAF/", 4) == 0 || strncmp(start, "NAIF/DAF", 8) == 0)
-        return vn_check_daf(input, &r->segments, err);
+    if (kernel->files.count == VN_SPICE_MOST_KERNELS)
+        return vn_fail(err, VN_OUT_OF_RANGE, "a scene has at most 5,000 kernels");
+    vn_kernel_file file = {vn_copy_text(&kernel->mem, path), vn_hash_bytes(path, strlen(path)),
+                           is_binary};
+    if (!file.path || !vn_push(&kernel->mem, &kernel->files, file)) {
+        vn_free(&kernel->mem, file.path);
+        return vn_fail_memory(err);
+    }
+    return vn_ask_kernel_file(&file, &(vn_spice_request){VN_SPICE_FORGET}, err);
+}
+
+static vn_status check_text(vn_kernel *kernel, const vn_input *input, const char *start,
+                            bool *is_meta, vn_error *err)
+{
     const char *extension = vn_extension(input->name);
     bool should_be_binary = vn_same_word(extension, "bsp") || vn_same_word(extension, "bc") ||
-                            vn_same_word(extension, "bpc");
-    if (should_be_binary || (input->size >= 255 && strlen(start) < 255))
+                            vn_same_word(extension, "bpc") || vn_same_word(extension, "bds");
+    if (vn_is_utf16(start))
+        return vn_fail(err, VN_BAD_FILE, "it is UTF-16, and SPICE reads only ASCII or UTF-8");
+    if (should_be_binary || (strlen(start) < START_SIZE - 1 && strlen(start) < input->size))
         return vn_fail(err, VN_BAD_FILE, "it does not start as a SPICE kernel does");
-    return VN_OK;
-}
-
-/* VN_UNAVAILABLE past the last. */
-static vn_status listed_text(const vn_input *meta, const char *variable, int index,
-                             vn_spice_request *out, vn_error *err)
-{
-    *out = (vn_spice_request){VN_SPICE_TEXT, variable, .index = index};
-    return vn_ask_spice(&(vn_kernel_list){meta->name, only_path}, out, err);
-}
-
-/* Replaces a leading $SYMBOL by its value: the longest symbol that fits. */
-static void expand(const vn_input *meta, const char *listed, char out[VN_PATH_SIZE])
-{
-    vn_spice_request symbol, value;
-    size_t longest = 0;
-    snprintf(out, VN_PATH_SIZE, "%s", listed);
-    for (int i = 0; *listed == '$' && !listed_text(meta, "PATH_SYMBOLS", i, &symbol, NULL); i++) {
-        size_t length = strlen(symbol.text);
-        bool fits = length > longest && strncmp(listed + 1, symbol.text, length) == 0;
-        if (fits && !listed_text(meta, "PATH_VALUES", i, &value, NULL)) {
-            longest = length;
-            snprintf(out, VN_PATH_SIZE, "%s%s", value.text, listed + 1 + length);
-        }
-    }
-}
-
-/* A relative path is tried beside the meta-kernel, and then, as SPICE has it, as it stands. */
-static vn_status add_listed(reading *r, const vn_input *meta, const char *path, vn_error *err)
-{
-    vn_input *input = NULL;
-    vn_error cause;
-    vn_status status = vn_open_reference(meta, path, VN_ANYWHERE, &input, &cause);
-    if (status == VN_IO_ERROR)
-        status = vn_input_open(&meta->mem, VN_PATH_SOURCE(path), &input, &cause);
-    if (!status)
-        status = check_kernel(r, input, &cause);
-    if (!status)
-        status = vn_note_input(r->model, input, &cause);
-    vn_input_release(input);
-    if (status && strcmp(vn_error_code(&cause), "kernel_skipped") == 0)
-        return vn_model_warn(r->model, err, "kernel_skipped", "%s: %s", path, cause.message);
-    if (status && err) {
-        *err = cause;
-        vn_error_prefix(err, "%s", path);
-    }
+    if (input->size > LARGEST_TEXT)
+        return vn_fail(err, VN_OUT_OF_RANGE, "a text kernel has at most 64 MiB");
+    vn_file text = {0};
+    vn_status status = vn_read_file(input, &text, err);
+    *is_meta = !status && strstr(text.bytes, "KERNELS_TO_LOAD");
+    kernel->has_leap_seconds |= !status && strstr(text.bytes, "DELTET/DELTA_AT");
+    vn_free(&input->mem, text.bytes);
     return status;
 }
 
-static vn_status add_all_listed(reading *r, const vn_input *meta, vn_error *err)
+static vn_status add_shape(vn_model_data *model, vn_input *input, vn_error *err)
 {
-    for (int i = 0;; i++) {
-        vn_spice_request listed;
-        vn_status status = listed_text(meta, "KERNELS_TO_LOAD", i, &listed, err);
-        if (status)
-            return status == VN_UNAVAILABLE ? VN_OK : status;
-        char path[VN_PATH_SIZE];
-        expand(meta, listed.text, path);
-        VN_TRY(add_listed(r, meta, path, err));
-    }
+    vn_kernel *kernel = vn_kernel_of(model);
+    if (!vn_push(&kernel->mem, &kernel->shapes, NULL))
+        return vn_fail_memory(err);
+    vn_builder builder = {.input = input};
+    vn_status status = vn_start_model(&model->host, input, &builder.model, err);
+    kernel->shapes.items[kernel->shapes.count - 1] = builder.model;
+    VN_TRY(status);
+    vn_builder_set_format(&builder, "dsk");
+    VN_TRY(vn_read_dsk(&builder, &(vn_load_options){0}, err));
+    builder.model->provenance->shape.is_listed = true;
+    builder.model->hidden = true; /* until it is on its body */
+    return VN_OK;
 }
 
-static bool is_built_in(int number)
+/* `is_meta` is set for text that may be a meta-kernel. */
+static vn_status add_kernel(vn_model_data *model, vn_input *input, bool *is_meta, vn_error *err)
 {
-    static const int moons[] = {10,  301, 401, 402, 501, 502, 503, 504, 601, 602, 603,
-                                604, 605, 606, 608, 701, 702, 703, 704, 705, 801, 901};
-    for (size_t i = 0; i < VN_COUNT(moons); i++)
-        if (moons[i] == number)
-            return true;
-    return number > 100 && number < 1000 && number % 100 == 99;
+    vn_kernel *kernel = vn_kernel_of(model);
+    char start[START_SIZE] = {0};
+    size_t size = input->size < START_SIZE ? (size_t)input->size : START_SIZE - 1;
+    VN_TRY(vn_input_read(input, 0, start, size, err));
+    if (!input->is_file)
+        return vn_fail(err, VN_UNSUPPORTED, "SPICE reads kernels only from a file system");
+    if (starts_with(start, "DAS/DSK"))
+        return add_shape(model, input, err);
+    if (starts_with(start, "DAS/") || starts_with(start, "NAIF/DAS"))
+        return vn_model_warn(model, err, "kernel_skipped", "the events kernel %s is not read",
+                             input->name);
+    if (starts_with(start, "DAFETF") || starts_with(start, "DASETF"))
+        return vn_fail(err, VN_UNSUPPORTED,
+                       "it is in transfer format, which NAIF's tobin converts");
+    bool is_binary = starts_with(start, "DAF/") || starts_with(start, "NAIF/DAF");
+    VN_TRY(is_binary ? vn_check_daf(input, &kernel->segments, err)
+                     : check_text(kernel, input, start, is_meta, err));
+    return add_file(kernel, input, is_binary, err);
 }
 
-static bool is_barycentre(int number)
+/* Of the file at that place in the list. VN_UNAVAILABLE past the last. */
+static vn_status listed_text(const vn_kernel *kernel, size_t file, const char *variable, int index,
+                             vn_spice_request *out, vn_error *err)
 {
-    return number >= 0 && number < 10;
+    *out = (vn_spice_request){VN_SPICE_TEXT, variable, .index = index};
+    return vn_ask_kernel_file(&kernel->files.items[file], out, err);
 }
 
 typedef struct {
-    vn_motion motion;
-    vn_allocator mem;
-    vn_span spans[];
-} kernel_motion;
+    vn_text_array symbols, values, paths;
+} meta_kernel;
 
-static void free_motion(vn_owned *owned)
+static vn_status read_list(const vn_kernel *kernel, const char *variable, vn_text_array *out,
+                           vn_error *err)
 {
-    vn_allocator mem = ((kernel_motion *)owned)->mem;
-    vn_free(&mem, owned);
+    for (int i = 0; i < VN_SPICE_MOST_KERNELS; i++) {
+        vn_spice_request listed;
+        vn_status status = listed_text(kernel, 0, variable, i, &listed, err);
+        if (status)
+            return status == VN_UNAVAILABLE ? VN_OK : status;
+        if (!vn_push_text(&kernel->mem, out, listed.text))
+            return vn_fail_memory(err);
+    }
+    return vn_fail(err, VN_OUT_OF_RANGE, "a scene has at most 5,000 kernels");
 }
 
-/* `segments` are all of one body's, by rising start. */
-static vn_status add_body(reading *r, const vn_spk_segment *segments, size_t count, vn_error *err)
+/* Replaces each $SYMBOL by its value: the longest symbol that fits. */
+static vn_status expand(const meta_kernel *meta, const char *listed, char out[VN_PATH_SIZE],
+                        vn_error *err)
 {
-    int centre = segments->centre;
-    vn_spice_request name = {VN_SPICE_NAME, .body = segments->body};
-    vn_spice_request parent = {VN_SPICE_NAME, .body = centre};
-    if (is_barycentre(centre))
-        parent.body = centre ? centre * 100 + 99 : 10;
-    VN_TRY(ask_model(r, &name, err));
-    VN_TRY(ask_model(r, &parent, err));
-    vn_utf8_mend(name.text);
-    kernel_motion *self = vn_alloc(&r->model->host.mem, 1, sizeof *self + count * sizeof(vn_span));
-    if (!self)
-        return vn_fail_memory(err);
-    bool is_hidden = is_barycentre(segments->body);
-    *self = (kernel_motion){{{free_motion},
-                             .spans = self->spans,
-                             .number = segments->body,
-                             .usual_time = vn_time_of_spice(segments->from),
-                             .may_be_absent = true},
-                            r->model->host.mem};
-    double end = -INFINITY;
-    for (size_t i = 0; i < count; i++) {
-        if (i == 0 || segments[i].from > end)
-            self->spans[self->motion.span_count++].from = vn_time_of_spice(segments[i].from);
-        end = vn_max(end, segments[i].to);
-        self->spans[self->motion.span_count - 1].to = vn_time_of_spice(end);
+    *out = '\0';
+    for (const char *rest = listed; *rest;) {
+        size_t plain = strcspn(rest, "$"), longest = 0, used = strlen(out);
+        const char *value = "";
+        for (size_t i = 0; rest[plain] && i < meta->symbols.count; i++) {
+            const char *symbol = meta->symbols.items[i];
+            if (strlen(symbol) > longest && starts_with(rest + plain + 1, symbol)) {
+                longest = strlen(symbol);
+                value = meta->values.items[i];
+            }
+        }
+        if (rest[plain] && !longest)
+            return vn_fail(err, VN_BAD_FILE, "%s: PATH_SYMBOLS lacks its symbol", listed);
+        snprintf(out + used, VN_PATH_SIZE - used, "%.*s%s", (int)plain, rest, value);
+        rest += plain + (longest ? 1 + longest : 0);
     }
-    vn_body body = vn_craft(name.text, parent.text);
-    VN_TRY(vn_model_add_craft(r->model, &body, &self->motion, err));
-    r->model->objects.items[r->model->objects.count - 1].hidden = is_hidden;
     return VN_OK;
 }
 
-static int by_body_and_start(const void *first, const void *second)
+/* A relative path is tried beside the meta-kernel, and then, as SPICE has it, as it stands. */
+static vn_status open_listed(const vn_input *meta, const char *path, vn_input **out, vn_error *err)
+{
+    vn_error cause;
+    vn_status status = vn_open_reference(meta, path, VN_ANYWHERE, out, &cause);
+    bool is_missing = status && strcmp(vn_error_code(&cause), "not_found") == 0;
+    if (is_missing && *path != '/') {
+        status = vn_input_open(&meta->mem, VN_PATH_SOURCE(path), out, &cause);
+        if (status == VN_IO_ERROR)
+            return vn_fail_as(err, status, "not_found",
+                              "this listed kernel is found neither from the meta-kernel's folder "
+                              "nor from the working folder");
+    }
+    if (status && err)
+        *err = cause;
+    return status;
+}
+
+static vn_status refuse_nesting(const vn_kernel *kernel, vn_error *err)
+{
+    vn_spice_request listed;
+    vn_status status =
+        listed_text(kernel, kernel->files.count - 1, "KERNELS_TO_LOAD", 0, &listed, err);
+    if (!status)
+        return vn_fail(err, VN_BAD_FILE, "in SPICE a meta-kernel cannot list another");
+    return status == VN_UNAVAILABLE ? VN_OK : status;
+}
+
+static vn_status add_listed(vn_model_data *model, const vn_input *meta, const char *path,
+                            vn_error *err)
+{
+    vn_input *input = NULL;
+    bool is_meta = false;
+    vn_status status = open_listed(meta, path, &input, err);
+    if (!status)
+        status = add_kernel(model, input, &is_meta, err);
+    if (!status && is_meta)
+        status = refuse_nesting(vn_kernel_of(model), err);
+    if (!status)
+        status = vn_note_input(model, input, err);
+    vn_input_release(input);
+    if (status)
+        vn_error_prefix(err, "%s", path);
+    return status;
+}
+
+static vn_status add_all_listed(vn_model_data *model, const vn_input *input, meta_kernel *meta,
+                                vn_error *err)
+{
+    const vn_kernel *kernel = vn_kernel_of(model);
+    VN_TRY(read_list(kernel, "PATH_SYMBOLS", &meta->symbols, err));
+    VN_TRY(read_list(kernel, "PATH_VALUES", &meta->values, err));
+    VN_TRY(read_list(kernel, "KERNELS_TO_LOAD", &meta->paths, err));
+    if (meta->symbols.count != meta->values.count)
+        return vn_fail(err, VN_BAD_FILE, "it has %zu PATH_SYMBOLS, but %zu PATH_VALUES",
+                       meta->symbols.count, meta->values.count);
+    for (size_t i = 0; i < meta->paths.count; i++) {
+        char path[VN_PATH_SIZE];
+        VN_TRY(expand(meta, meta->paths.items[i], path, err));
+        VN_TRY(add_listed(model, input, path, err));
+    }
+    return VN_OK;
+}
+
+static int by_body_centre_and_start(const void *first, const void *second)
 {
     const vn_spk_segment *a = first, *b = second;
-    return a->body != b->body ? VN_COMPARE(a->body, b->body) : VN_COMPARE(a->from, b->from);
+    if (a->body != b->body)
+        return VN_COMPARE(a->body, b->body);
+    return a->centre != b->centre ? VN_COMPARE(a->centre, b->centre) : VN_COMPARE(a->from, b->from);
 }
 
-static vn_status read_kernels(reading *r, const vn_input *input, vn_error *err)
+static void join_segments(vn_spk_segments *segments)
 {
-    vn_spice_request load = {VN_SPICE_LOAD};
-    /* With no kernels first, so that a build without the module says so before all else. */
-    VN_TRY(vn_ask_spice(&(vn_kernel_list){NULL, only_path}, &load, err));
-    VN_TRY(check_kernel(r, input, err));
-    VN_TRY(add_all_listed(r, input, err));
-    VN_TRY(ask_model(r, &load, err));
-    vn_spk_segment *segments = r->segments.items;
-    size_t count = r->segments.count;
-    if (count)
-        qsort(segments, count, sizeof *segments, by_body_and_start);
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && segments[end].body == segments[first].body)
-            end++;
-        if (!is_built_in(segments[first].body))
-            VN_TRY(add_body(r, segments + first, end - first, err));
+    if (!segments->count)
+        return;
+    vn_spk_segment *last = segments->items;
+    qsort(last, segments->count, sizeof *last, by_body_centre_and_start);
+    for (size_t i = 1; i < segments->count; i++) {
+        vn_spk_segment next = segments->items[i];
+        if (next.body == last->body && next.centre == last->centre && next.from <= last->to)
+            last->to = vn_max(last->to, next.to);
+        else
+            *++last = next;
     }
-    return VN_OK;
+    segments->count = (size_t)(last - segments->items) + 1;
 }
 
 vn_status vn_read_kernel(vn_builder *builder, const vn_load_options *options, vn_error *err)
 {
-    reading r = {builder->model};
-    r.model->provenance->is_mission = true;
-    r.model->provenance->ephemeris = &vn_kernel_ephemeris;
-    vn_status status = read_kernels(&r, builder->input, err);
-    vn_free(&builder->input->mem, r.segments.items);
+    /* First, so that a build without the module says so before all else. */
+    VN_TRY(vn_ask_kernel_file(NULL, &(vn_spice_request){VN_SPICE_FORGET}, err));
+    vn_model_data *model = builder->model;
+    const vn_allocator *mem = &model->host.mem;
+    vn_kernel *kernel;
+    if (!vn_new(mem, kernel, 1))
+        return vn_fail_memory(err);
+    *kernel = (vn_kernel){.owned = {free_kernel}, .mem = *mem};
+    model->provenance->kernel = &kernel->owned;
+    model->provenance->is_mission = true;
+    model->provenance->ephemeris = &vn_kernel_ephemeris;
+
+    bool is_meta = false;
+    meta_kernel meta = {0};
+    VN_TRY(add_kernel(model, builder->input, &is_meta, err));
+    vn_status status = is_meta ? add_all_listed(model, builder->input, &meta, err) : VN_OK;
+    vn_free_texts(mem, meta.symbols.items, meta.symbols.count);
+    vn_free_texts(mem, meta.values.items, meta.values.count);
+    vn_free_texts(mem, meta.paths.items, meta.paths.count);
+    join_segments(&kernel->segments);
     return status;
 }
 
 bool vn_starts_kernel(const char *text)
 {
-    return strncmp(text, "KPL/", 4) == 0 || strncmp(text, "DAF/", 4) == 0 ||
-           strncmp(text, "NAIF/DAF", 8) == 0 || strstr(text, "\\begindata");
+    return starts_with(text, "KPL/") || starts_with(text, "DAF/") ||
+           starts_with(text, "NAIF/DAF") || starts_with(text, "DAFETF") ||
+           strstr(text, "\\begindata");
 }
