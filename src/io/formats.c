@@ -26,7 +26,7 @@ static const vn_format formats[] = {
      vn_starts_kernel},
     {"dsk", "SPICE shapes (DSK)", "bds", "DAS/DSK", vn_read_dsk},
     {"tle", "TLE", "tle 2le 3le txt", NULL, vn_read_tle, vn_starts_tle},
-    {"oem", "CCSDS OEM", "oem kvn xml txt", NULL, vn_read_oem, vn_starts_oem},
+    {"oem", "CCSDS OEM", "oem kvn xml txt asc", NULL, vn_read_oem, vn_starts_oem},
     {"omm", "CCSDS OMM", "omm kvn xml txt csv tsv json", NULL, vn_read_omm, vn_starts_omm},
 };
 

@@ -96,6 +96,132 @@ TEST(an_omm_is_the_same_in_each_spelling)
     }
 }
 
+#define ELEMENT_KEYS                                                                               \
+    "EPOCH,MEAN_MOTION,ECCENTRICITY,INCLINATION,RA_OF_ASC_NODE,ARG_OF_PERICENTER,MEAN_ANOMALY,"    \
+    "BSTAR"
+
+/* From the verification set of Vallado and others (2006): both resonances, with each range of
+   eccentricity that their terms have, low inclinations, a perigee of 127 km, and times before the
+   epoch. The places are Skyfield's. */
+TEST(deep_space_and_resonance_are_those_of_skyfield)
+{
+    static const struct {
+        const char *elements, *time;
+        vn_vec3 place;
+    } cases[] = {
+        {"2004-01-31T21:51:25.3085,1.20231981,.1450506,11.4628,273.1101,207.6000,143.9350,0.0001",
+         "2004-01-27T21:00",
+         {{28818096, -26178190, 17311372}}},
+        {"2006-06-25T13:28:40.0584,2.00813614,.7069051,64.5968,349.3786,270.0229,16.3320,0.0001",
+         "2006-07-25T13:00",
+         {{18690526, 21442701, 23942264}}},
+        {"2005-05-28T19:03:37.0897,1.16186785,.0270971,9.4958,313.1750,327.5225,30.8097,0",
+         "2005-05-08T19:00",
+         {{-27573581, -25294812, 4183875}}},
+        {"2006-06-25T00:40:57.9875,0.98870114,.0011562,11.4384,35.2134,26.4582,333.5652,0.0001",
+         "2006-07-25T00:00",
+         {{-5446340, -40850255, 10819378}}},
+        {"2005-12-29T19:00:00.0002,0.24690082,.7864447,12.3514,187.4253,196.3027,356.5478,0",
+         "2006-01-28T19:00",
+         {{-177747119, -45005629, 28134618}}},
+        {"2006-06-25T00:33:42.8348,2.01269994,.7421690,62.1749,198.0096,253.0462,20.1561,-0."
+         "00013525",
+         "2006-07-25T00:00",
+         {{-15145037, -6749461, 40994891}}},
+        {"2006-06-25T13:25:05.4684,1.96679808,.7541712,63.5035,354.4452,253.3264,18.7754,0."
+         "00029868",
+         "2006-07-25T13:00",
+         {{10525241, -4454477, -1403775}}},
+        {"1994-11-01T11:59:59.9991,0.07309491,.9728298,28.7490,2.3720,30.4360,1.3500,0.0001",
+         "1994-11-02T11:00",
+         {{-184940698, -81794460, -2828812}}},
+        {"2006-06-20T18:22:06.6400,4.47796565,.5782022,6.9327,0.2849,274.4436,25.2425,0.0012956",
+         "2006-07-20T18:00",
+         {{7758284, 9603471, -2532010}}},
+        {"2004-02-08T16:20:01.4942,1.00271289,.0001765,0.0004,243.8136,15.5294,22.7134,0",
+         "2004-03-09T16:00",
+         {{25051939, -31104154, 13504452}}},
+        {"2006-06-23T20:35:47.5045,2.05657553,.5602877,68.4714,236.1303,123.7484,302.5767,0.0001",
+         "2006-07-23T20:00",
+         {{-22778494, -21900678, -25630746}}},
+        {"2006-06-16T05:13:45.4074,16.47856722,.0024870,64.9977,345.6130,260.7578,99.9590,0."
+         "00018678",
+         "2006-06-17T05:00",
+         {{-5962529, 2417901, -279888}}},
+    };
+    load_named(VN_SOLAR_SYSTEM);
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        vn_model model = load(
+            write_text("a.csv", "OBJECT_NAME," ELEMENT_KEYS "\nA,%s\n", cases[i].elements), NULL);
+        vn_location at = located("A", NULL, cases[i].time);
+        assert_near(vn_distance(vn_load(at.position), cases[i].place), 0, 10);
+        ok(vn_model_remove(scene, model, err));
+    }
+}
+
+#define LINE_1 "1 06251U 62025E   06176.82412014  .00008885  00000-0  12808-3 0  3985\n"
+#define LINE_2 "2 06251  58.0579  54.0425 0030035 139.1568 221.1854 15.56387291  6774\n"
+#define ROW                                                                                        \
+    "2006-06-25T19:46:43.980096,15.56387291,.0030035,58.0579,54.0425,139.1568,221.1854,1.2808e-4"
+
+TEST(elements_are_read_as_they_are_saved)
+{
+    static const char *const files[][2] = {
+        {"joined.tle", "\xef\xbb\xbf" LINE_1 LINE_2 "\xef\xbb\xbf" LINE_1 LINE_2},
+        {"bulletin.txt",
+         "KEY:\n1 AAAAAU 00  0  0 BBBBB.BBBBBBBB  .CCCCCCCC  00000-0  00000-0 0  DDDZ\n"
+         "DELTA\n" LINE_1 LINE_2 "/EX\n"},
+        {"copied.tle", "1 06251U 62025E   06176.82412014  .00008885  00000\u22120  12808\u22123 0 "
+                       "\u00a03985\n" LINE_2},
+        {"sheet.csv", "sep=,\nMy satellites,,\nNORAD_CAT_ID," ELEMENT_KEYS "\n6251," ROW ",,\n"
+                      "NORAD_CAT_ID," ELEMENT_KEYS "\n6251.0," ROW "\n"},
+        {"wrapped.json",
+         "{\"request_metadata\":{},\"data\":[{\"EPOCH\":\"2006-06-25T19:46:43.980096\",\"BSTAR\":"
+         "\"0.00012808\",\"MEAN_MOTION\":\"15.56387291\",\"ECCENTRICITY\":\"0.0030035\","
+         "\"INCLINATION\":\"58.0579\",\"RA_OF_ASC_NODE\":\"54.0425\",\"ARG_OF_PERICENTER\":"
+         "\"139.1568\",\"MEAN_ANOMALY\":\"221.1854\",\"NORAD_CAT_ID\":\"6251\",\"REF_FRAME\":\" "
+         "TEME\"}]}"}};
+    load_named(VN_SOLAR_SYSTEM);
+    vn_model model = load((path){SEEDS "tle.tle"}, NULL);
+    vn_location clean = located("6251", NULL, "2006-06-26");
+    for (size_t i = 0; i < COUNT(files); i++) {
+        ok(vn_model_remove(scene, model, err));
+        model = load(write_text(files[i][0], "%s", files[i][1]), NULL);
+        vn_location at = located("6251", NULL, "2006-06-26");
+        assert_near(vn_distance(vn_load(at.position), vn_load(clean.position)), 0, 1);
+    }
+}
+
+TEST(satellites_are_not_merged_in_silence)
+{
+    load(write_text("a.csv", "OBJECT_NAME,OBJECT_ID," ELEMENT_KEYS "\nDEB,1962-025E," ROW
+                             "\nDEB,1962-025F," ROW "\n"),
+         NULL);
+    assert_true(vn_scene_find_body(scene, "DEB (1962-025F)").id);
+    load(write_text("a.tle", "ONE\n" LINE_1 LINE_2 "TWO\n" LINE_1 LINE_2), NULL);
+    assert_true(has_warning("both have the number 6251"));
+    refused(
+        vn_scene_load(scene, write_text("b.csv", ELEMENT_KEYS "\n" ROW "\n").text, NULL, NULL, err),
+        VN_BAD_FILE, "lack OBJECT_NAME or NORAD_CAT_ID");
+}
+
+TEST(an_oem_is_read_as_it_is_saved)
+{
+    load_named(VN_SOLAR_SYSTEM);
+    load(write_text("a.asc",
+                    "CCSDS_OEM_VERS = 2.0\nMETA_START\nOBJECT_NAME = A\nREF_FRAME = ICRF\n"
+                    "CENTER_NAME = MARS BARYCENTER\nTIME_SYSTEM = UTC\n"
+                    "USABLE_START_TIME = 2020-001T00:01:10\nMETA_STOP\n"
+                    "2020-001T00:01:00 9000 0 0 1 0 0\n2020-001T00:02:00 9060 0 0 1 0 0\n"),
+         NULL);
+    assert_near(located("A", "Mars", "2020-01-01T00:01:15Z").distance, 9015e3, 0.01);
+    assert_true(has_warning("barycentre of MARS"));
+    refused(vn_scene_set_time(scene, when("2020-01-01T00:01:05Z"), err), VN_OUT_OF_RANGE,
+            "is 2020-01-01T00:01:10.000Z to");
+    path metres = write_text("a.xml", "<n:oem xmlns:n='urn:n'><n:X units='m'>1</n:X></n:oem>");
+    refused(vn_scene_load(scene, metres.text, NULL, NULL, err), VN_UNSUPPORTED, "X is in 'm'");
+}
+
 TEST(segments_keep_their_interpolation_and_their_gaps)
 {
     load_named(SEEDS "oem.oem");
@@ -202,6 +328,10 @@ TEST(the_moon_was_eclipsed_in_november_2022)
 int main(void)
 {
     const struct CMUnitTest tests[] = {IN_SCENE(an_omm_is_the_same_in_each_spelling),
+                                       IN_SCENE(deep_space_and_resonance_are_those_of_skyfield),
+                                       IN_SCENE(elements_are_read_as_they_are_saved),
+                                       IN_SCENE(satellites_are_not_merged_in_silence),
+                                       IN_SCENE(an_oem_is_read_as_it_is_saved),
                                        IN_SCENE(segments_keep_their_interpolation_and_their_gaps),
                                        IN_SCENE(an_oem_in_xml_may_turn_with_earth),
                                        IN_SCENE(a_bad_checksum_and_a_decayed_orbit_are_named),

@@ -26,8 +26,14 @@ static vn_status take_element(void *context, const vn_xml *xml, size_t node, boo
 {
     const taker *to = context;
     *drop = node > 0;
-    vn_status status =
-        to->take(to->context, vn_xml_name(xml, node), vn_skip_spaces(vn_xml_text(xml, node)), err);
+    const char *key = vn_xml_name(xml, node), *value = vn_skip_spaces(vn_xml_text(xml, node));
+    const char *unit = vn_xml_attribute(xml, node, "units");
+    char with_unit[128];
+    if (unit && *value) {
+        snprintf(with_unit, sizeof with_unit, "%.100s [%.20s]", value, unit);
+        value = with_unit;
+    }
+    vn_status status = to->take(to->context, key, value, err);
     return at_place(status, "line", vn_xml_line(xml, node), err);
 }
 
@@ -37,11 +43,12 @@ static vn_status take_json_record(taker to, json_t *record, vn_error *err)
     json_t *value;
     json_object_foreach(record, key, value)
     {
-        char number[64] = "";
+        char text[128] = "";
         if (json_is_number(value))
-            json_dumpb(value, number, sizeof number - 1, JSON_ENCODE_ANY);
-        VN_TRY(to.take(to.context, key, json_is_string(value) ? json_string_value(value) : number,
-                       err));
+            json_dumpb(value, text, sizeof text - 1, JSON_ENCODE_ANY);
+        else if (json_is_string(value))
+            snprintf(text, sizeof text, "%s", json_string_value(value));
+        VN_TRY(to.take(to.context, key, vn_trim(text), err));
     }
     return to.take(to.context, VN_END_OF_RECORD, "", err);
 }
@@ -50,19 +57,25 @@ static vn_status read_json(taker to, const vn_file *file, vn_error *err)
 {
     json_t *root;
     VN_TRY(vn_parse_json(file->bytes, file->size, 0, &root, err));
-    vn_status status = json_is_object(root) ? take_json_record(to, root, err) : VN_OK;
-    for (size_t i = 0; !status && i < json_array_size(root); i++)
-        status = at_place(take_json_record(to, json_array_get(root, i), err), "record", i + 1, err);
+    json_t *list = json_object_get(root, "data"); /* where Space-Track adds its metadata */
+    list = json_is_array(list) ? list : root;
+    vn_status status = json_is_object(list) ? take_json_record(to, list, err) : VN_OK;
+    for (size_t i = 0; !status && i < json_array_size(list); i++)
+        status = at_place(take_json_record(to, json_array_get(list, i), err), "record", i + 1, err);
     json_decref(root);
     return status;
 }
 
+/* Spreadsheets add empty cells at the end of a row. */
 static vn_status take_row(taker to, const vn_row *header, const vn_row *row, vn_error *err)
 {
-    if (row->count != header->count)
+    size_t count = row->count;
+    while (count > header->count && !vn_cell_size(row->cells[count - 1]))
+        count--;
+    if (count != header->count)
         return vn_fail(err, VN_BAD_FILE, "it has %zu cells, and the header %zu", row->count,
                        header->count);
-    for (size_t i = 0; i < row->count; i++) {
+    for (size_t i = 0; i < count; i++) {
         char key[64], value[128];
         vn_copy_cell(header->cells[i], key, sizeof key);
         vn_copy_cell(row->cells[i], value, sizeof value);
@@ -82,32 +95,50 @@ static vn_status take_line(taker to, char *line, vn_error *err)
     return to.take(to.context, vn_trim(line), vn_trim(equals + 1), err);
 }
 
+/* Of a table's header; 0 for any other line. */
+static char separator_of(const char *line)
+{
+    const char *mark = strpbrk(line, ",;|\t");
+    if (!mark || strchr(line, '='))
+        return '\0';
+    vn_row row = vn_split_row(line, *mark);
+    for (size_t i = 0; i < row.count; i++)
+        if (vn_cell_is_one_of(row.cells[i], " MEAN_MOTION "))
+            return *mark;
+    return '\0';
+}
+
+/* Lines are KVN up to a table's header, so a title above one passes as unknown keywords. */
 static vn_status read_lines(taker to, char *text, vn_error *err)
 {
     vn_row header = {0};
+    const char *header_line = "";
     char separator = '\0';
     size_t number = 0;
     for (char *line = vn_next_line(&text); line; line = vn_next_line(&text)) {
         number++;
-        if (vn_is_blank_row(line))
+        if (vn_is_blank_row(line) || strcmp(line, header_line) == 0)
             continue;
-        if (!separator) {
-            const char *mark = strpbrk(line, ",;\t");
-            bool is_table = mark && !strchr(line, '=') && vn_find_word(line, "EPOCH");
-            separator = *(is_table ? mark : "=");
-            if (is_table) {
-                header = vn_split_row(line, separator);
-                continue;
-            }
-        }
-        if (separator == '=') {
-            VN_TRY(at_place(take_line(to, vn_trim(line), err), "line", number, err));
-        } else {
+        if (separator) {
             vn_row row = vn_split_row(line, separator);
             VN_TRY(at_place(take_row(to, &header, &row, err), "line", number, err));
+            continue;
+        }
+        separator = separator_of(line);
+        if (separator) {
+            header_line = line;
+            header = vn_split_row(line, separator);
+        } else {
+            VN_TRY(at_place(take_line(to, vn_trim(line), err), "line", number, err));
         }
     }
     return VN_OK;
+}
+
+static bool is_json(const char *text)
+{
+    text = vn_skip_spaces(text);
+    return *text == '[' || *text == '{';
 }
 
 vn_status vn_read_fields(const vn_input *input, const char *encoding, vn_field_taker *take,
@@ -130,8 +161,7 @@ vn_status vn_read_fields(const vn_input *input, const char *encoding, vn_field_t
     vn_file file = {0};
     status = vn_read_text(input, encoding, &file, err);
     if (!status)
-        status = *first == '[' || *first == '{' ? read_json(to, &file, err)
-                                                : read_lines(to, file.bytes, err);
+        status = is_json(file.bytes) ? read_json(to, &file, err) : read_lines(to, file.bytes, err);
     vn_free(&input->mem, file.bytes);
     return status;
 }
@@ -139,9 +169,17 @@ vn_status vn_read_fields(const vn_input *input, const char *encoding, vn_field_t
 vn_status vn_field_number(const char *key, const char *value, double *out, vn_error *err)
 {
     const char *end = vn_scan_number(value, strchr(value, ',') ? ',' : '.', out);
-    if (end && (!*vn_skip_spaces(end) || *vn_skip_spaces(end) == '['))
+    const char *rest = end ? vn_skip_spaces(end) : "?";
+    if (*rest && *rest != '[')
+        return vn_fail(err, VN_BAD_FILE, "%.40s is '%.40s', which is not a number", key, value);
+    const char *unit = *rest ? vn_skip_spaces(rest + 1) : "";
+    size_t length = strcspn(unit, " ]");
+    if (!length || vn_same_start(unit, "1/", 2) ||
+        vn_is_one_of(unit, length, " km km/s deg rev/day rev/d n/a "))
         return VN_OK;
-    return vn_fail(err, VN_BAD_FILE, "%.40s is '%.40s', which is not a number", key, value);
+    return vn_fail(err, VN_UNSUPPORTED,
+                   "%.40s is in '%.*s', but the standard has km, km/s, deg and rev/day", key,
+                   length < 20 ? (int)length : 20, unit);
 }
 
 /* Rewrites YYYY-DDD with a month and a day, and copies anything else. */

@@ -15,7 +15,7 @@ typedef vn_status vn_field_taker(void *context, const char *key, const char *val
 /* Of a CCSDS message in KVN, XML, JSON or CSV. A failure's message starts with the place. */
 vn_status vn_read_fields(const vn_input *input, const char *encoding, vn_field_taker *take,
                          void *context, vn_error *err);
-/* It may be followed by a unit in brackets. */
+/* It may be followed by one of the standard's units in brackets. */
 vn_status vn_field_number(const char *key, const char *value, double *out, vn_error *err);
 /* With a month and day, or a day of the year. `system` is CCSDS's TIME_SYSTEM. */
 vn_status vn_field_time(const char *value, const char *system, vn_time *out, vn_error *err);

@@ -20,6 +20,7 @@ static const struct {
              TEXT("REF_FRAME", frame),         TEXT("TIME_SYSTEM", system),
              TEXT("INTERPOLATION", method),    TEXT("INTERPOLATION_DEGREE", degree),
              TEXT("USEABLE_START_TIME", from), TEXT("USEABLE_STOP_TIME", to),
+             TEXT("USABLE_START_TIME", from),  TEXT("USABLE_STOP_TIME", to),
              TEXT("STOP_TIME", stop),          TEXT("REF_FRAME_EPOCH", frame_epoch)};
 
 typedef struct {
@@ -59,7 +60,7 @@ static vn_status choose_method(reading *r, vn_segment *segment, vn_error *err)
 {
     const char *method = r->meta.method;
     double degree = vn_same_word(method, "LINEAR") ? 1 : 7;
-    if (*method && !vn_is_one_of(method, strlen(method), " LAGRANGE HERMITE LINEAR "))
+    if (*method && !vn_is_one_of(method, strlen(method), " LAGRANGE LAGRANGIAN HERMITE LINEAR "))
         return vn_fail(err, VN_UNSUPPORTED,
                        "the INTERPOLATION '%s' is not read; Lagrange, Hermite and linear are",
                        method);
@@ -97,14 +98,32 @@ static vn_status choose_span(reading *r, vn_span *span, vn_error *err)
     return VN_OK;
 }
 
+/* The built-in planets but Earth stand at the barycentres of their systems. */
+static vn_status settle_planet(reading *r, vn_segment *segment, vn_error *err)
+{
+    size_t length = vn_word_length(segment->centre);
+    bool is_barycentre =
+        vn_same_start(segment->centre + length, " BARYCENT", strlen(" BARYCENT")) &&
+        vn_is_one_of(segment->centre, length,
+                     " MERCURY VENUS MARS JUPITER SATURN URANUS NEPTUNE PLUTO ");
+    if (!is_barycentre)
+        return VN_OK;
+    segment->centre[length] = '\0';
+    return vn_model_warn(
+        r->model, err, "barycentre_assumed",
+        "it is about the barycentre of %s, which is taken to be the planet's centre",
+        segment->centre);
+}
+
 /* The built-in bodies have no barycentre, so a hidden body at the origin stands for it. */
 static vn_status settle_centre(reading *r, vn_segment *segment, vn_error *err)
 {
     const char *name = r->meta.centre;
     bool is_barycentre = vn_same_word(name, "SSB") || vn_same_start(name, VN_BARYCENTRE, 17);
     snprintf(segment->centre, sizeof segment->centre, "%s", is_barycentre ? VN_BARYCENTRE : name);
-    if (!is_barycentre ||
-        vn_model_find_body(r->model, VN_BARYCENTRE, strlen(VN_BARYCENTRE)) != VN_NONE)
+    if (!is_barycentre)
+        return settle_planet(r, segment, err);
+    if (vn_model_find_body(r->model, VN_BARYCENTRE, strlen(VN_BARYCENTRE)) != VN_NONE)
         return VN_OK;
     vn_body origin = vn_craft(VN_BARYCENTRE, NULL);
     VN_TRY(vn_model_add_body(r->model, &origin, err));
@@ -235,5 +254,6 @@ vn_status vn_read_oem(vn_builder *builder, const vn_load_options *options, vn_er
 
 bool vn_starts_oem(const char *text)
 {
-    return vn_find_word(text, "CCSDS_OEM_VERS") || vn_find_word(text, "<oem");
+    return vn_find_word(text, "CCSDS_OEM_VERS") || vn_find_word(text, "<oem") ||
+           vn_find_word(text, ":oem ");
 }

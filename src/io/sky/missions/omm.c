@@ -23,7 +23,7 @@ static const char *const settings[][2] = {{"MEAN_ELEMENT_THEORY", " SGP4 SGP/SGP
                                           {"CENTER_NAME", " EARTH "},
                                           {"REF_FRAME", " TEME "},
                                           {"TIME_SYSTEM", " UTC "},
-                                          {"EPHEMERIS_TYPE", " 0 2 3 SGP4 "}};
+                                          {"EPHEMERIS_TYPE", " 0 0.0 2 3 SGP4 "}};
 
 typedef struct {
     const vn_allocator *mem;
@@ -40,6 +40,8 @@ static vn_status end_record(reading *r, vn_error *err)
     const char *missing = r->has_epoch ? NULL : "EPOCH";
     for (size_t i = 0; i < VN_COUNT(numbers) && !missing; i++)
         missing = r->given >> i & 1 ? NULL : numbers[i].key;
+    if (!missing && !*r->set.name && !r->set.number && !*r->set.designator)
+        missing = "OBJECT_NAME or NORAD_CAT_ID";
     if (missing)
         return vn_fail(err, VN_BAD_FILE, "the elements of '%s' lack %s", r->set.name, missing);
     VN_TRY(vn_add_element_set(r->mem, &r->sets, &r->set, err));
@@ -98,11 +100,15 @@ vn_status vn_read_omm(vn_builder *builder, const vn_load_options *options, vn_er
     vn_status status = vn_read_fields(builder->input, options->encoding, take_any_field, &r, err);
     if (!status)
         status = end_record(&r, err);
+    if (!status && !r.sets.count)
+        status = vn_fail(err, VN_BAD_FILE,
+                         "it has no set of elements: no keyword or header is MEAN_MOTION");
     return vn_add_satellites(builder->model, &r.sets, status, err);
 }
 
 bool vn_starts_omm(const char *text)
 {
     return vn_find_word(text, "CCSDS_OMM_VERS") || vn_find_word(text, "<omm") ||
+           vn_find_word(text, ":omm ") ||
            (vn_find_word(text, "MEAN_MOTION") && vn_find_word(text, "EPOCH"));
 }

@@ -60,12 +60,18 @@ vn_status vn_add_element_set(const vn_allocator *mem, vn_element_sets *sets,
     if (sets->count == MOST_SETS)
         return vn_fail(err, VN_OUT_OF_RANGE, "it is past the limit of %d sets of elements",
                        MOST_SETS);
-    return vn_push(mem, sets, *set) ? VN_OK : vn_fail_memory(err);
+    if (!vn_push(mem, sets, *set))
+        return vn_fail_memory(err);
+    vn_utf8_mend(sets->items[sets->count - 1].name); /* it may have been cut within a character */
+    return VN_OK;
 }
 
 static int compare_satellites(const vn_element_set *a, const vn_element_set *b)
 {
-    return a->number || b->number ? VN_COMPARE(a->number, b->number) : strcmp(a->name, b->name);
+    if (a->number || b->number)
+        return VN_COMPARE(a->number, b->number);
+    int by_name = strcmp(a->name, b->name);
+    return by_name ? by_name : strcmp(a->designator, b->designator);
 }
 
 static int by_satellite_and_epoch(const void *first, const void *second)
@@ -162,14 +168,15 @@ static vn_status add_satellite(vn_model_data *model, const vn_element_set *sets,
                                bool is_one_of_many, vn_error *err)
 {
     const char *given = sets[count - 1].name;
-    char name[128];
-    if (!*given)
-        snprintf(name, sizeof name, "%" PRId64, sets->number);
-    else if (vn_model_find_body(model, given, strlen(given)) != VN_NONE)
-        snprintf(name, sizeof name, "%s (%" PRId64 ")", given, sets->number);
+    char name[128], id[24];
+    if (sets->number || !*sets->designator)
+        snprintf(id, sizeof id, "%" PRId64, sets->number);
     else
-        snprintf(name, sizeof name, "%s", given);
-    vn_utf8_mend(name);
+        snprintf(id, sizeof id, "%s", sets->designator);
+    if (*given && vn_model_find_body(model, given, strlen(given)) != VN_NONE)
+        snprintf(name, sizeof name, "%s (%s)", given, id);
+    else
+        snprintf(name, sizeof name, "%s", *given ? given : id);
     satellite *self = new_satellite(&model->host.mem, sets, count);
     if (!self)
         return vn_fail_memory(err);
@@ -179,14 +186,31 @@ static vn_status add_satellite(vn_model_data *model, const vn_element_set *sets,
     return describe(model, &sets[count - 1], is_one_of_many) ? VN_OK : vn_fail_memory(err);
 }
 
+/* A satellite may have been renamed, but planned ones often share a made-up number. */
+static vn_status tell_of_shared_numbers(vn_model_data *model, const vn_element_sets *sets,
+                                        vn_error *err)
+{
+    for (const vn_element_set *set = sets->items + 1; set < sets->items + sets->count; set++) {
+        bool is_renamed = *set[-1].name && *set->name && strcmp(set[-1].name, set->name) != 0;
+        if (is_renamed && !compare_satellites(&set[-1], set))
+            return vn_model_warn(model, err, "number_shared",
+                                 "'%s' and '%s' both have the number %" PRId64 ", so they, and any "
+                                 "others that share one, are taken to be one satellite",
+                                 set[-1].name, set->name, set->number);
+    }
+    return VN_OK;
+}
+
 vn_status vn_add_satellites(vn_model_data *model, vn_element_sets *sets, vn_status status,
                             vn_error *err)
 {
     model->provenance->is_mission = true;
     if (!status && !sets->count)
         status = vn_fail(err, VN_BAD_FILE, "it has no set of elements");
-    if (!status)
+    if (!status) {
         qsort(sets->items, sets->count, sizeof *sets->items, by_satellite_and_epoch);
+        status = tell_of_shared_numbers(model, sets, err);
+    }
     size_t satellites = 1;
     for (size_t i = 1; i < sets->count; i++)
         satellites += compare_satellites(&sets->items[i - 1], &sets->items[i]) != 0;

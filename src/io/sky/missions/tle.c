@@ -107,9 +107,15 @@ typedef struct {
     bool awaits_second;
 } reading;
 
+/* A name has at most 24 characters, and a bulletin's legend has letters in place of the number. */
+static bool is_line_of_elements(const char *line)
+{
+    return strlen(line) > 26 && line[1] == ' ' && strspn(line + 3, " 0123456789") >= 2;
+}
+
 static vn_status read_line(reading *r, const char *line, vn_error *err)
 {
-    bool is_numbered = line[1] == ' ' && strlen(line) > 26; /* a name has at most 24 characters */
+    bool is_numbered = is_line_of_elements(line);
     if (r->awaits_second != (is_numbered && *line == '2'))
         return vn_fail(err, VN_BAD_FILE, "line %d of a set of elements is missing",
                        1 + r->awaits_second);
@@ -126,26 +132,33 @@ static vn_status read_line(reading *r, const char *line, vn_error *err)
     return VN_OK;
 }
 
-/* Text that is copied from a web page has no-break spaces. */
-static void plain_spaces(char *text)
+/* Text that is copied from a page has no-break spaces and true minus signs, and files that are
+   joined have a byte-order mark each. */
+static void make_plain_text(char *text)
 {
     char *to = text;
-    for (; *text; text++) {
-        bool is_no_break = text[0] == '\xc2' && text[1] == '\xa0';
-        text += is_no_break;
-        *to++ = *(is_no_break ? " " : text);
+    for (const char *from = text; *from;) {
+        const char *start = from;
+        uint32_t code = vn_utf8_next(&from);
+        if (code == 0xa0 || code == 0x2212) {
+            *to++ = code == 0xa0 ? ' ' : '-';
+        } else if (code != 0xfeff) {
+            while (start < from)
+                *to++ = *start++;
+        }
     }
     *to = '\0';
 }
 
 static vn_status read_lines(reading *r, char *text, vn_error *err)
 {
-    plain_spaces(text);
+    make_plain_text(text);
     size_t number = 0;
     for (char *line = vn_next_line(&text); line; line = vn_next_line(&text)) {
         number++;
         line = vn_trim(line);
-        vn_status status = *line && !strchr("#\x1a", *line) ? read_line(r, line, err) : VN_OK;
+        bool is_remark = !*line || strchr("#/<`\x1a", *line); /* or the end of a bulletin or page */
+        vn_status status = is_remark ? VN_OK : read_line(r, line, err);
         if (status) {
             vn_error_prefix(err, "line %zu", number);
             return status;
