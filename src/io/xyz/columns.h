@@ -17,6 +17,14 @@ typedef struct {
     size_t count_line;
 } vn_columns;
 
+/* A spreadsheet's row of sums or means. */
+static inline bool vn_is_total(const vn_row *row)
+{
+    if (!row->count || vn_lower_case(*row->cells[0].start) < 'a')
+        return false;
+    return vn_cell_is_one_of(row->cells[0], " total totals total: sum average mean ");
+}
+
 /* Whether the line is one whole number, and nothing else. */
 bool vn_read_count(const char *line, double *count);
 

@@ -21,6 +21,7 @@ typedef struct {
     bool has_header;
     char separator;   /* NUL until the first corner */
     vn_skipped above; /* lines with digits above the first corner, which may be corners too */
+    vn_skipped totals;
     VN_ARRAY(corner) corners;
     vn_shape_builder built;
 } table;
@@ -69,6 +70,10 @@ static vn_status add_corner(table *t, const char *text, size_t line, bool follow
                             vn_error *err)
 {
     vn_row row = vn_split_row(text, t->separator);
+    if (vn_is_total(&row)) {
+        vn_skip(&t->totals, line);
+        return VN_OK;
+    }
     if (t->has_header && t->separator == ',' && !strchr(text, '.') &&
         vn_has_surplus_number(&t->fields, &row))
         return vn_fail_as(err, VN_BAD_FILE, "cells_shifted",
@@ -198,6 +203,7 @@ static vn_status read_table(table *t, vn_error *err)
                        "it has no two rows with the coordinates of a corner; a number must not "
                        "have thousands separators or a unit");
     VN_TRY(vn_warn_skipped(t->builder, t->above, "lines of text above the corners", "line", err));
+    VN_TRY(vn_warn_skipped(t->builder, t->totals, "rows of totals", "line", err));
     vn_mat3 axes;
     vn_vec3 sample = t->corners.items->position;
     sample.z = 0;

@@ -34,13 +34,6 @@ static vn_cell cell_of(const table *t, const vn_row *row, vn_field field)
     return vn_field_cell(&t->layout.fields, row, field);
 }
 
-static bool is_total(const vn_row *row)
-{
-    if (!row->count || vn_lower_case(*row->cells[0].start) < 'a')
-        return false;
-    return vn_cell_is_one_of(row->cells[0], " total totals total: sum average mean ");
-}
-
 /* A decimal comma, or a space in a name, moves every cell that follows it. */
 static bool may_be_shifted(const table *t, const vn_row *row)
 {
@@ -165,7 +158,7 @@ static vn_status pass_other_row(table *t, const char *text, const vn_row *row, v
 
 static vn_status add_row(table *t, const char *text, const vn_row *row, vn_error *err)
 {
-    if (is_total(row)) {
+    if (vn_is_total(row)) {
         t->rows++;
         vn_skip(&t->totals, t->line);
         return VN_OK;
