@@ -173,7 +173,7 @@ TEST(no_corner_of_a_boundary_is_lost_or_moved_in_silence)
         {"0.5m 0.5m\n9 0\n9 9\n0 9\n", "above the corners, the first at line 1"},
         {"id,x,y\na,9,0\nb,9,9\nc,0,9\nTotal,18,18\n", "rows of totals, the first at line 5"},
         {"Lot 12\nx,y\nft,ft\n9,0\n9,9\n0,9\n"},
-        {"x,y\n9.5,0,1\n9.5,9,1\n0.5,9,1\n"}};
+        {"x,y\n9,0,1\n9,9,1\n0.5,9,1,2\n"}};
     vn_load_options how = VN_INIT(vn_load_options, .flags = VN_LOAD_AS_LINES);
     for (size_t i = 0; i < COUNT(cases); i++) {
         read_with("a.csv", cases[i][0], &how);

@@ -74,8 +74,10 @@ static vn_status add_corner(table *t, const char *text, size_t line, bool follow
         vn_skip(&t->totals, line);
         return VN_OK;
     }
-    if (t->has_header && t->separator == ',' && !strchr(text, '.') &&
-        vn_has_surplus_number(&t->fields, &row))
+    /* One number too many may be a height that the header leaves out. */
+    bool has_two_more = t->has_header && row.count >= t->fields.count + 2 &&
+                        vn_has_surplus_number(&t->fields, &row);
+    if (has_two_more && t->separator == ',' && !strchr(text, '.'))
         return vn_fail_as(err, VN_BAD_FILE, "cells_shifted",
                           "line %zu has more numbers than the header has names, as from a decimal "
                           "comma: save it with semicolons, or name every column",
