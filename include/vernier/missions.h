@@ -83,5 +83,32 @@ VN_API vn_status vn_scene_find_events(vn_scene *scene, const vn_sight *sight,
                                       vn_status (*visit)(void *user, const vn_event *event),
                                       void *user, vn_error *err);
 
+/* ---- The camera ---- */
+
+/* With VN_SIGHT_ flags, every body is drawn, lit, turned and picked as it was when its light left
+   for the eye, and so are the models on it; vn_body_get_info then gives that pose too. The body of
+   the scene's frame stays where it is. With 0, as at first, places are geometric. */
+VN_API vn_status vn_scene_set_light_time(vn_scene *scene, uint64_t flags, vn_error *err);
+
+/* Either an instrument or a subject. */
+typedef struct {
+    uint64_t struct_size;
+    /* To look through, with light time: one that a scene file's `craft` lists, or that craft's name
+       for its first; or a name or number from SPICE kernels. */
+    const char *instrument;
+    const char *subject;      /* a body, model or object to keep in the middle */
+    const char *behind;       /* a body to keep in view behind it; NULL: look from the lit side */
+    double distance;          /* from the subject; 0: so that all of it shows */
+    double fov;               /* 0: all of the instrument's field, or else the camera's own lens */
+    double up[3];             /* about a subject; zero: +Z, or with `behind` the Sun to the left */
+    uint64_t shapes_viewport; /* not 0: narrow the viewport to the instrument's shape, once */
+} vn_ride;
+
+/* Poses the camera now and at each vn_scene_set_time, which fails for a time that has no such pose.
+   NULL lets go of the camera, and leaves it where it is. */
+VN_API vn_status vn_scene_ride(vn_scene *scene, const vn_ride *ride, vn_error *err);
+/* Whether the camera rides. `out` may be NULL; its names last until the ride changes. */
+VN_API bool vn_scene_get_ride(const vn_scene *scene, vn_ride *out);
+
 VN_END_DECLS
 #endif

@@ -144,6 +144,8 @@ VN_API const char *vn_scene_frame(const vn_scene *scene);
 VN_API vn_status vn_model_mount(vn_scene *scene, vn_model model, const char *frame, vn_error *err);
 /* Whether bodies have labels. They do at first. */
 VN_API void vn_scene_set_labels(vn_scene *scene, bool shown);
+/* Whether the paths of bodies with VN_BODY_TRACED are drawn. They are at first. */
+VN_API void vn_scene_set_traces(vn_scene *scene, bool shown);
 
 typedef struct {
     uint64_t struct_size;
@@ -162,16 +164,18 @@ VN_API vn_status vn_model_set_site(vn_scene *scene, vn_model model, const vn_sit
 typedef struct {
     uint64_t struct_size;
     double at;           /* when it is reached, in any unit; keys come in rising order */
-    const char *look_at; /* a body whose centre is added to the target and the eye; or NULL */
+    const char *look_at; /* a body, model or object whose centre is added to both; or NULL */
     vn_pos eye, target;
     double up[3];        /* zero: +Z */
     double fov;          /* 0: the camera keeps its lens */
     const vn_time *time; /* NULL: the scene keeps its time */
+    const char *behind; /* a body to show behind the target: `eye` then gives only the distance */
 } vn_flight_key;
 
 VN_API vn_status vn_scene_add_flight_key(vn_scene *scene, const vn_flight_key *key, vn_error *err);
 /* Sets camera and time for a moment from 0, the first key, to 1, the last. Between two keys the
-   distance to the target changes by equal factors. */
+   distance to the target changes by equal factors. A camera that looks through an instrument stays
+   there, and only the time runs. */
 VN_API vn_status vn_scene_fly(vn_scene *scene, double progress, vn_error *err);
 
 VN_END_DECLS

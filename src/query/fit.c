@@ -4,7 +4,8 @@
 
 #include "base/shares.h"
 #include "scene/clip.h"
-#include "sky/sky.h"
+#include "sky/missions/light_time.h"
+#include "sky/missions/ride.h"
 #include "space/eye_frame.h"
 
 #define FILL 0.92 /* of the view's width or height */
@@ -119,6 +120,8 @@ typedef struct {
 static bool is_wanted(const subject *s, const vn_model_data *model, uint32_t object)
 {
     const vn_object_data *data = &model->objects.items[object];
+    if (s->body && vn_stands_in_for(s->sky, model, s->body))
+        return !data->hidden;
     if (s->options.object.id)
         return data->id == s->options.object.id;
     bool in_model = !s->options.model.id || s->options.model.id == model->id;
@@ -356,7 +359,8 @@ vn_status vn_scene_fit(vn_scene *scene, const vn_fit_options *options, vn_error 
     VN_REQUIRE(scene, err);
     last_fit last = {0};
     VN_TRY(vn_sized_read(&last.options, sizeof last.options, options, err));
-    VN_TRY(fit(scene, last.options, err));
+    for (int tries = 0; !tries || vn_sky_needs_aim(vn_sky_of(scene), tries); tries++)
+        VN_TRY(fit(scene, last.options, err));
     vn_disown(scene->last_fit);
     scene->last_fit = NULL;
     if (!is_loading(scene))

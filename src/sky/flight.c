@@ -1,11 +1,14 @@
 /* A camera's way through keys. Between two of them the distance to the target changes by equal
    factors in equal times, and the direction of view turns evenly. */
-#include "sky/sky.h"
+#include "sky/missions/light_time.h"
+#include "sky/missions/ride.h"
 
 void vn_sky_clear_flight(vn_sky *sky)
 {
-    for (size_t i = 0; i < sky->flight.count; i++)
+    for (size_t i = 0; i < sky->flight.count; i++) {
         vn_free(&sky->scene->host.mem, sky->flight.items[i].given.look_at);
+        vn_free(&sky->scene->host.mem, sky->flight.items[i].given.behind);
+    }
     sky->flight.count = 0;
 }
 
@@ -21,11 +24,16 @@ vn_status vn_scene_add_flight_key(vn_scene *scene, const vn_flight_key *options,
         key.time = *key.given.time;
     if (!vn_reserve(&scene->host.mem, &sky->flight, sky->flight.count + 1))
         return vn_fail_memory(err);
-    if (key.given.look_at) {
-        key.given.look_at = vn_copy_text(&scene->host.mem, key.given.look_at);
-        if (!key.given.look_at)
-            return vn_fail_memory(err);
+    const vn_allocator *mem = &scene->host.mem;
+    char *look_at = key.given.look_at ? vn_copy_text(mem, key.given.look_at) : NULL;
+    char *behind = key.given.behind ? vn_copy_text(mem, key.given.behind) : NULL;
+    if ((key.given.look_at && !look_at) || (key.given.behind && !behind)) {
+        vn_free(mem, look_at);
+        vn_free(mem, behind);
+        return vn_fail_memory(err);
     }
+    key.given.look_at = look_at;
+    key.given.behind = behind;
     sky->flight.items[sky->flight.count++] = key;
     return VN_OK;
 }
@@ -42,17 +50,32 @@ vn_status vn_check_flight_key(const vn_flight_key *key, const vn_flight_key *pre
     return VN_OK;
 }
 
-/* In world coordinates, at the scene's time. */
-static vn_status target_of(vn_scene *scene, const vn_flight_key *key, vn_pos *target, vn_error *err)
+static double distance_of(const vn_flight_key *key)
 {
-    vn_body_info info = {.struct_size = sizeof info};
-    vn_object body = vn_scene_find_body(scene, key->look_at);
-    if (key->look_at && !body.id)
-        return vn_fail(err, VN_BAD_ARGUMENT, "the flight looks at '%.200s', which is no body",
-                       key->look_at);
+    return vn_length(vn_delta(&key->eye, &key->target));
+}
+
+/* A key in world coordinates, at the scene's time. */
+typedef struct {
+    vn_pos target;
+    vn_vec3 to_eye, up;
+} stance;
+
+static vn_status find_stance(const vn_sky *sky, const vn_flight_key *key, stance *out, vn_error *err)
+{
+    vn_subject subject = {0};
     if (key->look_at)
-        VN_TRY(vn_body_get_info(scene, body, &info, err));
-    return vn_pos_add(&key->target, &info.pose.position, target, err);
+        VN_TRY(vn_find_subject(sky, key->look_at, &subject, err));
+    VN_TRY(vn_pos_add(&key->target, &subject.centre, &out->target, err));
+    out->to_eye = vn_delta(&key->eye, &key->target);
+    out->up = vn_largest(vn_load(key->up)) > 0 ? vn_load(key->up) : vn_vec(0, 0, 1);
+    if (!key->behind)
+        return VN_OK;
+    vn_bearing bearing;
+    VN_TRY(vn_bearing_before(sky, &out->target, key->behind, key->fov, vn_load(key->up), &bearing, err));
+    out->to_eye = vn_scale(bearing.forward, -distance_of(key));
+    out->up = bearing.up;
+    return VN_OK;
 }
 
 /* Along the great circle. */
@@ -66,31 +89,29 @@ static vn_vec3 turn_between(vn_vec3 from, vn_vec3 to, double t)
     return vn_apply(vn_rotation(axis, angle * t), from);
 }
 
-static vn_vec3 up_of(const vn_flight_key *key)
-{
-    return vn_largest(vn_load(key->up)) > 0 ? vn_load(key->up) : vn_vec(0, 0, 1);
-}
-
 /* `close` is the key that is nearer to its target. The target moves in step with the distance, so
    it stays in view, and is found from that end, where small errors would show. */
 static vn_status pose_between(vn_scene *scene, const vn_flight_key *close,
                               const vn_flight_key *wide, double t, vn_error *err)
 {
-    vn_vec3 from = vn_delta(&close->eye, &close->target), to = vn_delta(&wide->eye, &wide->target);
+    vn_sky *sky;
+    stance near, far;
+    VN_TRY(vn_sky_update(scene, &sky, err));
+    VN_TRY(find_stance(sky, close, &near, err));
+    VN_TRY(find_stance(sky, wide, &far, err));
+    vn_vec3 from = near.to_eye, to = far.to_eye;
     double growth = log(vn_length(to) / vn_length(from));
     double distance = vn_length(from) * exp(growth * t);
     double share = growth > 1e-9 ? expm1(growth * t) / expm1(growth) : t; /* of the target's way */
 
-    vn_pos target, wide_target;
-    VN_TRY(target_of(scene, close, &target, err));
-    VN_TRY(target_of(scene, wide, &wide_target, err));
+    vn_pos target = near.target;
     if (t == 1)
-        target = wide_target; /* exactly */
+        target = far.target; /* exactly */
     else
-        VN_TRY(vn_pos_offset(&target, vn_scale(vn_delta(&wide_target, &target), share).at, err));
+        VN_TRY(vn_pos_offset(&target, vn_scale(vn_delta(&far.target, &target), share).at, err));
     vn_pos eye = target;
     VN_TRY(vn_pos_offset(&eye, vn_scale(turn_between(from, to, t), distance).at, err));
-    vn_camera_look_at(scene->camera, &eye, &target, turn_between(up_of(close), up_of(wide), t).at);
+    vn_camera_look_at(scene->camera, &eye, &target, turn_between(near.up, far.up, t).at);
     if (close->fov > 0 && wide->fov > 0)
         vn_camera_set_perspective(scene->camera, close->fov * pow(wide->fov / close->fov, t));
     return VN_OK;
@@ -110,11 +131,6 @@ static vn_status time_between(vn_scene *scene, const vn_key *from, const vn_key 
     return vn_scene_set_time(scene, time, err);
 }
 
-static double distance_of(const vn_flight_key *key)
-{
-    return vn_length(vn_delta(&key->eye, &key->target));
-}
-
 vn_status vn_scene_fly(vn_scene *scene, double progress, vn_error *err)
 {
     vn_sky *sky;
@@ -131,7 +147,8 @@ vn_status vn_scene_fly(vn_scene *scene, double progress, vn_error *err)
     const vn_flight_key *a = &key[0].given, *b = &key[1].given;
     double t = vn_clamp((at - a->at) / (b->at - a->at), 0, 1);
     VN_TRY(time_between(scene, key, key + 1, t, err));
-    if (distance_of(a) <= distance_of(b))
-        return pose_between(scene, a, b, t, err);
-    return pose_between(scene, b, a, 1 - t, err);
+    bool recedes = distance_of(a) <= distance_of(b);
+    for (int tries = 0; !*sky->rider.instrument && vn_sky_needs_aim(sky, tries); tries++)
+        VN_TRY(recedes ? pose_between(scene, a, b, t, err) : pose_between(scene, b, a, 1 - t, err));
+    return VN_OK;
 }

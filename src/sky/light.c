@@ -1,6 +1,7 @@
 /* Starlight: which star lights a body, how bright it then looks, and what shades it. Brightness is
-   in astronomers' magnitudes, where 5 fewer is 100 times as bright. */
-#include "sky/sky.h"
+   in astronomers' magnitudes, where 5 fewer is 100 times as bright. A shadow falls where its
+   caster was when the light passed it. */
+#include "sky/missions/light_time.h"
 
 /* A star of the system. Those of a catalogue light nothing. */
 static bool is_sun(const vn_placed *placed)
@@ -114,6 +115,19 @@ static double day_in_air(double height, double air_height, double from_nadir)
            vn_clamp((from_nadir - VN_PI / 2) * 6 + 1, 0, 1);
 }
 
+/* The share of a star that a body leaves at a place. The body's motion is asked for only if it is
+   near enough to the star to matter. */
+static double share_past(const vn_sky *sky, const vn_placed *body, const vn_pos *place, double delay,
+                         vn_vec3 to_star, double star_angle, double body_angle)
+{
+    vn_vec3 to_body = vn_delta(&body->centre, place);
+    if (angle_between(to_body, to_star) > star_angle + body_angle + VN_FASTEST_CASTER)
+        return 1;
+    double way = vn_max(vn_dot(to_body, vn_unit(to_star)), 0);
+    to_body = vn_sky_to_caster(sky, body, place, delay, way);
+    return 1 - covered_share(star_angle, body_angle, angle_between(to_body, to_star));
+}
+
 vn_daylight vn_sky_daylight(const vn_sky *sky, const vn_pos *place)
 {
     const vn_placed *star = NULL;
@@ -123,8 +137,12 @@ vn_daylight vn_sky_daylight(const vn_sky *sky, const vn_pos *place)
     if (!star)
         return (vn_daylight){.share = 1};
 
-    vn_vec3 to_star = vn_delta(&star->centre, place);
-    vn_daylight light = {.toward = vn_unit(to_star), .share = 1};
+    double from_eye = vn_sky_has_light_time(sky) ? vn_length(vn_delta(place, &sky->seen_from)) : 0;
+    double delay = from_eye / VN_LIGHT_SPEED;
+    vn_vec3 to_star = vn_sky_to_star(sky, star, place, delay);
+    vn_daylight light = {.toward = vn_unit(to_star),
+                         .share = 1,
+                         .is_in_space = vn_length(to_star) > star->body->radius};
     double star_angle = vn_max(star->body->radius / vn_length(to_star), 1e-9);
     double past_ground = 1, past_others = 1;
     for (size_t i = 0; i < sky->bodies.count; i++) {
@@ -137,9 +155,11 @@ vn_daylight vn_sky_daylight(const vn_sky *sky, const vn_pos *place)
         if (distance > vn_length(to_star) || distance < 0.9 * radius)
             continue;
         double apart = angle_between(to_body, to_star);
-        double past = 1 - covered_share(star_angle, asin(vn_min(radius / distance, 1)), apart);
+        double past = share_past(sky, other, place, delay, to_star, star_angle, asin(vn_min(radius / distance, 1)));
         double air_height = other->body->given.air_height;
-        if (distance - radius < vn_max(air_height, HIGHEST_GROUND * radius))
+        bool is_on_it = distance - radius < vn_max(air_height, HIGHEST_GROUND * radius);
+        light.is_in_space &= !is_on_it;
+        if (is_on_it)
             past_ground *= past;
         else
             past_others *= past;
@@ -205,7 +225,16 @@ static bool may_hold_shade(const void *context, vn_box box)
     double radius = vn_length(vn_box_size(box)) / 2 + VN_ROUNDING_SHARE * vn_length(s->centre);
     double farthest = vn_dot(centre, s->toward) + radius;
     double aside = vn_length(vn_cross(centre, s->toward));
-    return farthest > 0 && aside < s->body->body->radius + radius + spread_at(s, farthest);
+    double slack = spread_at(s, farthest) + VN_FASTEST_CASTER * farthest;
+    return farthest > 0 && aside < s->body->body->radius + radius + slack;
+}
+
+/* About the body, for the light that reaches the point under the star. */
+static vn_vec3 caster_centre(const shading *s, const vn_placed *other)
+{
+    double ahead = vn_dot(vn_delta(&other->centre, &s->body->centre), s->toward);
+    return vn_sky_to_caster(s->sky, other, &s->body->centre, s->body->delay,
+                            vn_max(ahead - s->body->body->radius, 0));
 }
 
 static bool shades(const shading *s, const vn_placed *other)
@@ -214,8 +243,10 @@ static bool shades(const shading *s, const vn_placed *other)
     double ahead = vn_dot(centre, s->toward), aside = vn_length(vn_cross(centre, s->toward));
     double radius = other->body->radius, spread = spread_at(s, ahead);
     bool is_between = ahead > 0 && ahead < s->star_distance;
-    return is_between && radius > FAINTEST_SHADOW * spread &&
-           aside < s->body->body->radius + radius + spread;
+    double reach = s->body->body->radius + radius + spread;
+    if (!is_between || radius <= FAINTEST_SHADOW * spread || aside >= reach + VN_FASTEST_CASTER * ahead)
+        return false;
+    return vn_length(vn_cross(caster_centre(s, other), s->toward)) < reach;
 }
 
 static bool note_shade(void *context, uint32_t place)
@@ -239,7 +270,7 @@ size_t vn_sky_eclipses(const vn_sky *sky, const vn_placed *body, vn_vec3 centres
     const vn_placed *star = light_of(sky, body);
     if (!star)
         return 0;
-    vn_vec3 to_star = vn_delta(&star->centre, &body->centre);
+    vn_vec3 to_star = vn_sky_to_star(sky, star, &body->centre, body->delay);
     shading s = {.sky = sky,
                  .body = body,
                  .centre = vn_delta(&body->centre, &sky->view.eye),
@@ -249,7 +280,7 @@ size_t vn_sky_eclipses(const vn_sky *sky, const vn_placed *body, vn_vec3 centres
     vn_box_tree_search(&sky->casters, &(vn_box_search){may_hold_shade, note_shade, &s});
     for (size_t i = 0; i < s.count; i++) {
         const vn_placed *other = &sky->bodies.items[s.found[i]];
-        centres[i] = vn_delta(&other->centre, &body->centre);
+        centres[i] = caster_centre(&s, other);
         radii[i] = other->body->radius;
     }
     return s.count;

@@ -4,6 +4,7 @@
 #include "sky/catalogue/catalogue.h"
 #include "sky/missions/craft.h"
 #include "sky/missions/figures.h"
+#include "sky/missions/light_time.h"
 
 static vn_status follow_trajectory(const vn_placed *placed, vn_time time, vn_vec3 *offset,
                                    vn_error *err)
@@ -46,6 +47,8 @@ static vn_status move_body(vn_placed *placed, const vn_moment *moment, vn_error 
     vn_time time = moment->time;
     const vn_body *given = &placed->body->given;
     vn_vec3 offset = {0};
+    placed->delay = 0;
+    placed->is_absent = false;
     if (given->orbit) {
         placed->conic = vn_body_conic(placed->body, time);
         offset = vn_conic_position(&placed->conic);
@@ -162,6 +165,12 @@ static vn_status place_everything(vn_sky *sky, vn_error *err)
     vn_sky_point_craft(sky);
     for (size_t i = 0; i < sky->bodies.count; i++)
         VN_TRY(resolve_body(sky, &sky->bodies.items[i], err));
+    if (vn_sky_has_light_time(sky)) {
+        VN_TRY(vn_sky_delay_bodies(sky, err));
+        for (size_t i = 0; i < sky->bodies.count; i++)
+            VN_TRY(resolve_body(sky, &sky->bodies.items[i], err));
+    }
+    VN_TRY(tell_of_absence(sky, err));
     for (size_t i = 0; i < sky->scene->models.count; i++)
         if (sky->scene->models.items[i]->mount.frame)
             VN_TRY(resolve_model(sky, i, err));
@@ -175,7 +184,7 @@ vn_status vn_sky_update(vn_scene *scene, vn_sky **out, vn_error *err)
     VN_TRY(vn_scene_sky(scene, out, err));
     vn_sky *sky = *out;
     uint64_t signature = signature_of(scene) + vn_singled_out_signature(sky);
-    if (sky->current && sky->signature == signature)
+    if (sky->current && sky->signature == signature && !vn_sky_eye_has_moved(sky))
         return VN_OK;
     sky->current = false;
     sky->view_complete = false;

@@ -5,6 +5,7 @@
 #include "sky/catalogue/catalogue.h"
 #include "sky/missions/craft.h"
 #include "sky/missions/figures.h"
+#include "sky/missions/ride.h"
 #include "sky/theory.h"
 
 static void free_sky(vn_owned *owned)
@@ -75,8 +76,11 @@ vn_status vn_scene_set_time(vn_scene *scene, vn_time time, vn_error *err)
         status = vn_sky_check_craft(sky, err);
     if (!status)
         status = vn_sky_check_attitudes(sky, err);
+    if (!status)
+        status = vn_sky_carry_camera(sky, err);
     if (status) { /* such as a time outside a trajectory: everything goes back to its place */
         sky->time = before;
+        sky->current = false;
         vn_sky_update(scene, &sky, NULL);
     }
     return status;
@@ -148,6 +152,13 @@ void vn_scene_set_labels(vn_scene *scene, bool shown)
     vn_sky *sky;
     if (vn_scene_sky(scene, &sky, NULL) == VN_OK)
         sky->unlabelled = !shown;
+}
+
+void vn_scene_set_traces(vn_scene *scene, bool shown)
+{
+    vn_sky *sky;
+    if (vn_scene_sky(scene, &sky, NULL) == VN_OK)
+        sky->untraced = !shown;
 }
 
 vn_status vn_body_get_info(vn_scene *scene, vn_object handle, vn_body_info *out, vn_error *err)

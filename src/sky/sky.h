@@ -22,6 +22,8 @@ typedef struct {
     bool is_double;           /* another kernel's body stands for it */
     bool has_told_of_attitude;
     vn_conic conic; /* of its orbit, now */
+    double delay;             /* seconds: with light time, it is shown as it was so long ago */
+    vn_vec3 shift;            /* how far that moves it, in inertial axes */
 
     /* In world coordinates. */
     vn_pos centre, anchor;       /* the anchor is what its path is about */
@@ -42,26 +44,40 @@ typedef struct {
 } vn_seen;
 
 typedef struct {
-    vn_flight_key given; /* it owns `look_at`; `time` only tells whether there is one */
+    vn_flight_key given; /* it owns its names; `time` only tells whether there is one */
     vn_time time;
 } vn_key;
+
+enum { VN_CRAFT_NAME_SIZE = 128 };
+
+/* A vn_ride with its own copies of the names. With none, the camera does not ride. */
+typedef struct {
+    char instrument[VN_CRAFT_NAME_SIZE], subject[VN_CRAFT_NAME_SIZE], behind[VN_CRAFT_NAME_SIZE];
+    double distance, fov;
+    vn_vec3 up;
+    bool shapes_viewport;
+} vn_rider;
 
 typedef struct vn_sky {
     vn_owned owned;
     vn_scene *scene;
     vn_time time;
     char *frame; /* the name of the world's; NULL: the inertial one */
-    bool unlabelled;
+    bool unlabelled, untraced;
     bool ecliptic;          /* the inertial XY plane is the ecliptic, not the equator */
     bool has_left_theories; /* the years that they cover, and has warned of it */
     bool has_told_of_absence;
     VN_ARRAY(vn_key) flight;
     VN_ARRAY(struct vn_craft) craft;
+    vn_rider rider;
+    uint64_t sight_flags; /* VN_SIGHT_ */
 
     uint64_t signature; /* of the models that the rest was made for */
     bool current;       /* and of the time */
     vn_frames *frames;
     vn_frame world;
+    vn_pos seen_from;     /* the eye for which bodies were delayed */
+    vn_vec3 eye_velocity; /* in inertial axes; zero without aberration */
     VN_ARRAY(vn_placed) bodies;
     struct vn_catalogue *catalogue;  /* the satellites that are not among those; or NULL */
     VN_ARRAY(vn_frame) model_frames; /* one for each model of the scene */
@@ -195,6 +211,7 @@ typedef struct {
     double share;   /* of the star that no body hides */
     double shade;   /* from 0 to 1: how deep an eclipse is. Night on the ground is none */
     double day;     /* from 0 to 1: how bright the air above is */
+    bool is_in_space; /* the scene has a star, and the place is above all ground and air */
 } vn_daylight;
 VN_SHARED vn_daylight vn_sky_daylight(const vn_sky *sky, const vn_pos *place);
 

@@ -49,7 +49,7 @@ typedef struct {
 
 #define CAMERA "eye target up view look_at plan fov ortho near size point_size full_detail "
 #define STYLE                                                                                      \
-    "msaa color color_by sun shadows background unlit no_gizmos no_labels map range no_edges "     \
+    "msaa color color_by sun shadows background unlit no_gizmos no_labels no_traces map range no_edges "     \
     "no_ambient_occlusion xray"
 
 /* An option is warned of once, by the first rule that it fails. */
@@ -73,11 +73,11 @@ static const rule rules[] = {
     {STYLE, DRAWS, "no picture is drawn"},
     {"section crop", CLIPS, "it cuts only the picture, and none is drawn"},
     {"software", OPENS_GPU, "this job opens no GPU"},
-    {"eye target up view look_at", SETS_POSE, "the flight sets the camera"},
+    {"eye target up view look_at behind distance", SETS_POSE, "the flight sets the camera"},
     {"look_at", AIMS, "`eye` and `target` set the camera"},
-    {"time frame site map elevation stars no_labels", SETS_SKY,
+    {"time frame site map elevation stars no_labels no_traces through behind distance light_time aberration", SETS_SKY,
      "a heat map or a verification has no sky"},
-    {"no_labels", HAS_BODIES, "there are no bodies"},
+    {"no_labels no_traces", HAS_BODIES, "there are no bodies"},
     {"sun shadows no_gizmos no_edges no_ambient_occlusion", LIGHTS, "the picture is unlit"},
     {"sun", USES_SUN, "points and images are not shaded, and there are no `shadows`"},
     {"no_gizmos", HAS_CLIPPING, "there is no section plane or crop box"},
@@ -194,7 +194,7 @@ static uint32_t facts_of_work(const vn_job *job)
     facts |= when(!settings->unlit && !(job->draw.flags & VN_DRAW_UNLIT), LIGHTS);
     facts |= when(job->draw.flags & VN_DRAW_SHADOWS, USES_SUN);
     facts |= when(uses_gpu && !job->host.device, OPENS_GPU);
-    facts |= when(!is_one_of(job, "fly"), SETS_POSE);
+    facts |= when(!is_one_of(job, "fly") || settings->start, SETS_POSE);
     facts |= when(!settings->deviation && !settings->verify, SETS_SKY);
     facts |= when(!vn_job_has(job, "eye") || !vn_job_has(job, "target"), AIMS);
     facts |= when(draws || !is_one_of(job, "verify"), CLIPS);

@@ -107,12 +107,13 @@ typedef struct {
 
     /* The camera and the style */
     vn_pos eye, target;
-    const char *look_at, *plan;
+    const char *look_at, *behind, *through, *plan;
+    double distance;
     double up[3], sun[3], fov, ortho, near_distance, point_size;
     uint32_t size[2], background;
     uint32_t view, msaa, color;
     bool no_edges, no_ambient_occlusion, xray;
-    bool shadows, unlit, no_gizmos, no_labels, full_detail, software;
+    bool shadows, unlit, no_gizmos, no_labels, no_traces, full_detail, software;
     double frames, fps;
 
     /* Picking */

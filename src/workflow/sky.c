@@ -122,6 +122,20 @@ vn_status vn_job_bring_planets(vn_job *job)
     return vn_job_load(job, VN_SOLAR_SYSTEM, NULL);
 }
 
+/* Options that pose the camera end a scene file's ride, before a time can fail for its sake. */
+static vn_status set_sight(vn_job *job)
+{
+    const vn_job_settings *settings = &job->settings;
+    bool has_pose = vn_job_has(job, "eye") || vn_job_has(job, "target") || settings->view;
+    if (has_pose || settings->look_at || settings->through)
+        VN_TRY(vn_scene_ride(job->scene, NULL, &job->err));
+    if (settings->no_traces)
+        vn_scene_set_traces(job->scene, false);
+    uint64_t flags = (settings->light_time ? VN_SIGHT_LIGHT_TIME : 0U) |
+                     (settings->aberration ? VN_SIGHT_ABERRATION : 0U);
+    return flags ? vn_scene_set_light_time(job->scene, flags, &job->err) : VN_OK;
+}
+
 vn_status vn_job_set_sky(vn_job *job)
 {
     const vn_job_settings *settings = &job->settings;
@@ -129,15 +143,17 @@ vn_status vn_job_set_sky(vn_job *job)
     vn_time time = vn_scene_time(job->scene);
     if (has_new_models)
         VN_TRY(vn_job_bring_planets(job));
+    VN_TRY(set_sight(job));
     vn_time usual = {INT32_MIN};
     if (has_new_models && !job->has_time && !job->host.scene &&
         vn_scene_has_missions(job->scene, &usual) && usual.seconds != INT32_MIN)
         time = usual;
-    if (settings->time) {
-        VN_TRY(vn_time_parse(settings->time, &time, &job->err));
+    const char *given = settings->start ? settings->start : settings->time;
+    if (given) {
+        VN_TRY(vn_time_parse(given, &time, &job->err));
         job->has_time = true;
     }
-    if (settings->time || has_new_models)
+    if (given || has_new_models)
         VN_TRY(vn_scene_set_time(job->scene, time, &job->err));
     VN_TRY(load_sky_files(job));
     if (settings->site)

@@ -1,6 +1,7 @@
 /* The options of clipping, camera and style, applied over whatever a scene file or the host set. */
 #include "workflow/job.h"
 
+#include <vernier/missions.h>
 #include <vernier/tools.h>
 
 /* The box turns about the vertical through its centre, which moves its corner. */
@@ -62,6 +63,42 @@ static vn_status set_pose(vn_job *job)
     bool has_up = fit.up[0] != 0 || fit.up[1] != 0 || fit.up[2] != 0;
     vn_camera_look_at(vn_scene_camera(job->scene), fit.eye, fit.target, has_up ? fit.up : NULL);
     return VN_OK;
+}
+
+/* Whether the options ask for a ride. A film over a span of time follows what it looks at. */
+static bool asks_for_a_ride(const vn_job *job)
+{
+    const vn_job_settings *settings = &job->settings;
+    bool follows = settings->look_at && settings->start && !vn_job_has(job, "eye") &&
+                   !vn_job_has(job, "target") && !settings->view;
+    return follows || settings->through || settings->behind || settings->distance > 0;
+}
+
+/* A scene file's or a host's ride, with the options over it. */
+static vn_status set_ride(vn_job *job)
+{
+    const vn_job_settings *settings = &job->settings;
+    if (vn_job_has(job, "eye") || vn_job_has(job, "target") || settings->view || settings->plan)
+        return vn_job_misuse(job, "a camera that follows something or looks through an instrument "
+                                  "takes no `eye`, `target`, `view` or `plan`");
+    vn_ride ride = VN_INIT(vn_ride, .instrument = settings->through, .subject = settings->look_at);
+    vn_scene_get_ride(job->scene, &ride);
+    bool frames_subject = ride.subject || settings->behind || settings->distance > 0;
+    if (ride.instrument && (frames_subject || vn_job_has(job, "up") || settings->ortho > 0))
+        return vn_job_misuse(job, "a view through an instrument takes no `look_at`, `behind`, "
+                                  "`distance`, `up` or `ortho`");
+    if (!ride.instrument && !ride.subject)
+        return vn_job_misuse(job, "`behind` and `distance` go with `look_at`");
+    ride.behind = settings->behind ? settings->behind : ride.behind;
+    ride.distance = settings->distance > 0 ? settings->distance : ride.distance;
+    ride.fov = ride.instrument && settings->fov > 0 ? settings->fov : ride.fov;
+    if (vn_job_has(job, "up"))
+        memcpy(ride.up, settings->up, sizeof ride.up);
+    vn_eye_frame frame;
+    VN_TRY(vn_job_eye_frame(job, &frame));
+    bool has_own_size = settings->size[0] || frame.width != 1280 || frame.height != 720;
+    ride.shapes_viewport = !has_own_size && job->owns_scene && job->kind->run != vn_job_set_view;
+    return vn_scene_ride(job->scene, &ride, &job->err);
 }
 
 static void override_style(const vn_job *job, vn_style *style)
@@ -138,7 +175,10 @@ vn_status vn_job_set_camera(vn_job *job)
     /* A host's scene that came with models has its own view, and so has a plan. */
     bool has_view = (job->lent_models && !job->host.fits_view) || settings->plan;
     bool file_has_pose = job->file_pose.has_eye || job->file_pose.has_target;
-    if (!has_view || asks_for_a_pose(job) || (file_has_pose && !settings->plan))
+    bool rides_on = vn_scene_get_ride(job->scene, NULL) && !settings->plan && (!has_view || settings->inputs.count);
+    if (rides_on || asks_for_a_ride(job))
+        VN_TRY(set_ride(job));
+    else if (!has_view || asks_for_a_pose(job) || (file_has_pose && !settings->plan))
         VN_TRY(set_pose(job));
     VN_TRY(warn_of_scrubbed_camera(job));
     return set_style(job);

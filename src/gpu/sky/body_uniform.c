@@ -1,6 +1,7 @@
 /* A body as shaders/planet.wgsl wants it. All that could cancel in f32 is worked out here. */
 #include "base/color.h"
 #include "gpu/sky/discs.h"
+#include "sky/missions/light_time.h"
 
 /* Three numbers and a fourth, which is kept within what f32 can calculate with. */
 static void store(float out[4], vn_vec3 xyz, double w)
@@ -62,7 +63,7 @@ static void pack_light(const vn_sky *sky, const vn_placed *placed, vn_vec3 sun, 
     double star_angle = 0, radius = placed->body->radius, radii[VN_MAX_ECLIPSES];
     if (placed->light != VN_NONE) {
         const vn_placed *star = &sky->bodies.items[placed->light];
-        sun = vn_delta(&star->centre, &placed->centre);
+        sun = vn_sky_to_star(sky, star, &placed->centre, placed->delay);
         star_angle = vn_min(star->body->radius / vn_length(sun), 1);
     }
     store(out->light, vn_unrotate(placed->axes, vn_unit(sun)), star_angle);

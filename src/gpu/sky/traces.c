@@ -15,7 +15,7 @@ static double opacity_of(const vn_sky *sky, const vn_placed *placed, const vn_tr
     double largest_other = vn_sky_largest_other(sky, placed); /* pixels */
     double opacity = vn_clamp(trace->extent / 30 - 0.2, 0, 0.8) * (1 - day);
     opacity *= 1 - vn_catalogue_prominence(sky);
-    return opacity * (1 - 0.9 * vn_clamp(largest_other / 20, 0, 1));
+    return opacity * (1 - vn_clamp(largest_other / 20, 0, 1));
 }
 
 static void mark_trace(const vn_renderer *renderer, const vn_trace *trace, uint32_t color,
@@ -58,9 +58,14 @@ static vn_status prepare(vn_renderer *renderer, void *marks, vn_error *err)
     const vn_sky *sky = renderer->sky;
     if (!renderer->with_color)
         return VN_OK;
+    if (*sky->rider.instrument) { /* it shows what is there, and no lines */
+        vn_marks_begin(marks, renderer->device);
+        vn_marks_upload(marks);
+        return VN_OK;
+    }
     double day = vn_sky_daylight(sky, &vn_camera_view(renderer)->eye).day;
     vn_marks_begin(marks, renderer->device);
-    for (size_t i = 0; i < sky->bodies.count; i++) {
+    for (size_t i = 0; !sky->untraced && i < sky->bodies.count; i++) {
         const vn_trace *trace;
         const vn_placed *placed = &sky->bodies.items[i];
         VN_TRY(vn_trace_of(sky, placed, &trace, err));

@@ -1,7 +1,10 @@
-/* A scene file's `craft`, read and written: pointing rules, paths, ground tracks and cones. */
+/* A scene file's `craft`, read and written: pointing rules, instruments, paths, ground tracks and
+   cones. Also the keys by which its camera rides with one. */
 #include "sky/missions/craft.h"
 #include "io/scene_file/reading.h"
 #include "io/text/json_writer.h"
+
+#include <vernier/missions.h>
 
 enum { MOST_CRAFT = 256 };
 #define LONGEST_GUIDE 1e10 /* seconds */
@@ -85,6 +88,76 @@ static vn_status read_guide(const vn_entry *craft, vn_guide_kind kind, vn_guide 
     return VN_OK;
 }
 
+/* One angle stands for both. */
+static vn_status read_field(const vn_entry *entry, vn_instrument *instrument)
+{
+    double *fov = instrument->fov;
+    bool is_square = !json_is_array(json_object_get(entry->json, "fov"));
+    VN_TRY(read_axis(entry, "axis", &instrument->axis));
+    VN_TRY(vn_entry_require(entry, "fov"));
+    VN_TRY(vn_entry_numbers(entry, "fov", fov, is_square ? 1 : 2));
+    if (is_square)
+        fov[1] = fov[0];
+    if (!(fov[0] >= 1e-9 && fov[1] >= 1e-9 && fov[0] < 180 && fov[1] < 180))
+        return vn_entry_fail(entry, "fov", "degrees between 0 and 180 are expected");
+    vn_vec3 across = vn_cross(vn_unit(instrument->axis), vn_unit(instrument->up));
+    if (vn_entry_has(entry, "up") && vn_length(across) < 1e-3)
+        return vn_entry_fail(entry, "up", "it must not lie along the axis");
+    return VN_OK;
+}
+
+static vn_status read_instruments(const vn_entry *parent, vn_craft *craft)
+{
+    VN_TRY(vn_entry_count(parent, "instruments", &craft->instrument_count));
+    if (craft->instrument_count > VN_MOST_INSTRUMENTS)
+        return vn_entry_fail(parent, "instruments", "a craft can list at most 8");
+    for (size_t i = 0; i < craft->instrument_count; i++) {
+        vn_instrument *instrument = &craft->instruments[i];
+        vn_entry entry;
+        VN_TRY(vn_entry_child(parent, "instruments", i, "name axis up fov position ", &entry));
+        VN_TRY(vn_entry_require(&entry, "name"));
+        VN_TRY(read_name(&entry, "name", instrument->name));
+        if (vn_entry_has(&entry, "up"))
+            VN_TRY(read_axis(&entry, "up", &instrument->up));
+        if (vn_entry_has(&entry, "axis") || vn_entry_has(&entry, "fov"))
+            VN_TRY(read_field(&entry, instrument));
+        instrument->has_position = vn_entry_has(&entry, "position");
+        VN_TRY(vn_entry_numbers(&entry, "position", instrument->position.at, 3));
+    }
+    return VN_OK;
+}
+
+static vn_status read_sight_flag(const vn_entry *camera, const char *key, uint64_t flag,
+                                 uint64_t *flags)
+{
+    bool is_set = *flags & flag;
+    VN_TRY(vn_entry_flag(camera, key, &is_set));
+    *flags = is_set ? *flags | flag : *flags & ~flag;
+    return VN_OK;
+}
+
+vn_status vn_read_ride(vn_scene_reading *r, const vn_entry *camera)
+{
+    vn_rider *rider = &r->rider;
+    VN_TRY(read_sight_flag(camera, "light_time", VN_SIGHT_LIGHT_TIME, &r->sight_flags));
+    VN_TRY(read_sight_flag(camera, "aberration", VN_SIGHT_ABERRATION, &r->sight_flags));
+    VN_TRY(read_name(camera, "through", rider->instrument));
+    VN_TRY(read_name(camera, "look_at", rider->subject));
+    VN_TRY(read_name(camera, "behind", rider->behind));
+    VN_TRY(vn_entry_numbers(camera, "distance", &rider->distance, 1));
+    VN_TRY(vn_entry_numbers(camera, "up", rider->up.at, 3));
+    if (*rider->instrument && *rider->subject)
+        return vn_entry_fail(camera, "look_at", "give either through or look_at");
+    if (vn_entry_has(camera, "behind") || vn_entry_has(camera, "distance"))
+        VN_TRY(vn_entry_require(camera, "look_at"));
+    if (vn_entry_has(camera, "distance") && !(rider->distance > 0))
+        return vn_entry_fail(camera, "distance", "it must be above 0");
+    rider->fov = *rider->instrument ? r->fov : 0;
+    r->sets_rider = *rider->instrument || *rider->subject || vn_entry_has(camera, "eye") ||
+                    vn_entry_has(camera, "target");
+    return VN_OK;
+}
+
 vn_status vn_read_craft(vn_scene_reading *r)
 {
     size_t count;
@@ -96,10 +169,11 @@ vn_status vn_read_craft(vn_scene_reading *r)
         vn_entry entry;
         vn_craft craft = {0};
         VN_TRY(
-            vn_entry_child(&r->root, "craft", i, "name pointing path ground_track cone ", &entry));
+            vn_entry_child(&r->root, "craft", i, "name pointing instruments path ground_track cone ", &entry));
         VN_TRY(vn_entry_require(&entry, "name"));
         VN_TRY(read_name(&entry, "name", craft.name));
         VN_TRY(read_pointing(&entry, craft.aims));
+        VN_TRY(read_instruments(&entry, &craft));
         for (vn_guide_kind kind = 0; kind < VN_GUIDE_KINDS; kind++)
             VN_TRY(read_guide(&entry, kind, &craft.guides[kind]));
         if (!vn_push(&r->scene->host.mem, &r->craft, craft))
@@ -125,6 +199,44 @@ static void put_guide(vn_writer *w, json_t *craft, vn_guide_kind kind, const vn_
     }
 }
 
+static void put_instrument(vn_writer *w, json_t *list, const vn_instrument *instrument)
+{
+    json_t *entry = vn_put_item(w, list, json_pack("{ss}", "name", instrument->name));
+    if (vn_largest(instrument->axis) > 0) {
+        vn_put(w, entry, "axis", vn_json_numbers(instrument->axis.at, 3));
+        vn_put(w, entry, "fov", vn_json_numbers(instrument->fov, 2));
+    }
+    if (vn_largest(instrument->up) > 0)
+        vn_put(w, entry, "up", vn_json_numbers(instrument->up.at, 3));
+    if (instrument->has_position)
+        vn_put(w, entry, "position", vn_json_numbers(instrument->position.at, 3));
+}
+
+void vn_put_ride(vn_writer *w, json_t *camera, const vn_scene *scene)
+{
+    const vn_sky *sky = vn_sky_of(scene);
+    if (!sky)
+        return;
+    const vn_rider *rider = &sky->rider;
+    if (sky->sight_flags & VN_SIGHT_LIGHT_TIME)
+        vn_put(w, camera, "light_time", json_true());
+    if (sky->sight_flags & VN_SIGHT_ABERRATION)
+        vn_put(w, camera, "aberration", json_true());
+    if (*rider->instrument) {
+        vn_put(w, camera, "through", json_string(rider->instrument));
+        if (rider->fov == 0) /* the instrument's own */
+            json_object_del(camera, "fov");
+    } else if (*rider->subject) {
+        vn_put(w, camera, "look_at", json_string(rider->subject));
+        if (*rider->behind)
+            vn_put(w, camera, "behind", json_string(rider->behind));
+        if (rider->distance > 0)
+            vn_put(w, camera, "distance", json_real(rider->distance));
+        if (vn_largest(rider->up) == 0) /* the ride's own, which changes with time */
+            json_object_del(camera, "up");
+    }
+}
+
 void vn_put_craft(vn_writer *w, json_t *root, const vn_scene *scene)
 {
     const vn_sky *sky = vn_sky_of(scene);
@@ -138,6 +250,10 @@ void vn_put_craft(vn_writer *w, json_t *root, const vn_scene *scene)
             vn_put(w, pointing, aim_keys[aim].axis, vn_json_numbers(craft->aims[aim].axis.at, 3));
             vn_put(w, pointing, aim_keys[aim].target, json_string(craft->aims[aim].target));
         }
+        json_t *instruments =
+            craft->instrument_count ? vn_put(w, entry, "instruments", json_array()) : NULL;
+        for (size_t k = 0; k < craft->instrument_count; k++)
+            put_instrument(w, instruments, &craft->instruments[k]);
         for (vn_guide_kind kind = 0; kind < VN_GUIDE_KINDS; kind++)
             if (craft->guides[kind].is_drawn)
                 put_guide(w, entry, kind, &craft->guides[kind]);

@@ -21,7 +21,10 @@ typedef struct {
     vn_sky_file sky;
     vn_pos origin; /* of the inertial frame */
     vn_time time;
-    bool has_time, labels;
+    bool has_time, labels, traces;
+    vn_rider rider;
+    bool sets_rider; /* the file poses the camera, and so ends any earlier ride */
+    uint64_t sight_flags;
     char *frame;
     VN_ARRAY(struct vn_craft) craft;
     VN_ARRAY(vn_key) flight;    /* it borrows its names from the JSON */
@@ -51,6 +54,8 @@ void vn_apply_view(const vn_scene_reading *r);
 
 /* craft.c */
 vn_status vn_read_craft(vn_scene_reading *r);
+/* The keys of `camera` for a ride and for light time. */
+vn_status vn_read_ride(vn_scene_reading *r, const vn_entry *camera);
 
 /* style.c */
 vn_status vn_read_style(const vn_entry *root, vn_style *style);

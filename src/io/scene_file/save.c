@@ -196,6 +196,7 @@ static vn_status put_camera(vn_writer *w, json_t *root, const vn_scene *scene, v
            json_real(frame.orthographic ? 2 * frame.half_height : set.fov));
     vn_put(w, camera, "near", json_real(frame.near_distance));
     vn_put(w, camera, "size", json_pack("[ii]", (int)frame.width, (int)frame.height));
+    vn_put_ride(w, camera, scene);
     return VN_OK;
 }
 

@@ -103,9 +103,9 @@ static void put_flight(vn_writer *w, json_t *root, const vn_sky *sky)
         const vn_flight_key *key = &sky->flight.items[i].given;
         json_t *entry = vn_put_item(
             w, keys,
-            json_pack("{sfsososfsoss*}", "at", key->at, "eye", vn_json_position(&key->eye),
+            json_pack("{sfsososfsoss*ss*}", "at", key->at, "eye", vn_json_position(&key->eye),
                       "target", vn_json_position(&key->target), "fov", key->fov, "up",
-                      vn_json_numbers(key->up, 3), "look_at", key->look_at));
+                      vn_json_numbers(key->up, 3), "look_at", key->look_at, "behind", key->behind));
         if (key->time)
             vn_put(w, entry, "time", vn_json_time(sky->flight.items[i].time));
     }
@@ -156,6 +156,8 @@ void vn_put_sky(vn_writer *w, json_t *root, const vn_scene *scene)
         vn_put(w, root, "axes", json_string("ecliptic"));
     if (sky->unlabelled)
         vn_put(w, root, "labels", json_false());
+    if (sky->untraced)
+        vn_put(w, root, "traces", json_false());
     put_flight(w, root, sky);
     vn_put_craft(w, root, scene);
 }

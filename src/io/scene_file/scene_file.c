@@ -28,7 +28,7 @@ static vn_status read_document(reading *r, vn_load_result *result, vn_error *err
     VN_TRY(vn_check_scene_version(&r->root));
     VN_TRY(vn_entry_check(
         &r->root,
-        "vernier models overlays sections crop camera bodies craft labels "
+        "vernier models overlays sections crop camera bodies craft labels traces "
         "solar_system stars axes epoch time frame flight origin style measurements legend "));
     VN_TRY(vn_read_style(&r->root, &r->style));
     VN_TRY(vn_read_sky(r));

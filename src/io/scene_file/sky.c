@@ -16,6 +16,7 @@ static vn_status read_key(vn_scene_reading *r, const vn_entry *entry)
     double distance = 0;
     VN_TRY(vn_entry_numbers(entry, "at", &given->at, 1));
     VN_TRY(vn_entry_text(entry, "look_at", &given->look_at));
+    VN_TRY(vn_entry_text(entry, "behind", &given->behind));
     VN_TRY(vn_entry_position(entry, "target", &given->target));
     VN_TRY(vn_entry_numbers(entry, "from", from.at, 3));
     VN_TRY(vn_entry_require(entry, vn_entry_has(entry, "distance") ? "distance" : "eye"));
@@ -46,9 +47,12 @@ static vn_status read_settings(vn_scene_reading *r)
     const char *axes = NULL, *frame = NULL;
     r->sky = (vn_sky_file){r->scene, r->input};
     r->labels = !sky || !sky->unlabelled;
+    r->traces = !sky || !sky->untraced;
+    r->sight_flags = sky ? sky->sight_flags : 0;
     r->has_time = vn_entry_has(root, "time") || vn_entry_has(root, "epoch");
     VN_TRY(vn_entry_flag(root, "solar_system", &r->sky.built_in));
     VN_TRY(vn_entry_flag(root, "labels", &r->labels));
+    VN_TRY(vn_entry_flag(root, "traces", &r->traces));
     VN_TRY(vn_entry_time(root, "epoch", &r->sky.epoch));
     r->time = r->sky.epoch;
     VN_TRY(vn_entry_time(root, "time", &r->time));
@@ -115,7 +119,7 @@ vn_status vn_read_sky(vn_scene_reading *r)
     for (size_t i = 0; i < keys; i++) {
         vn_entry entry;
         VN_TRY(vn_entry_child(&r->root, "flight", i,
-                              "at look_at target eye distance from up fov time ", &entry));
+                              "at look_at behind target eye distance from up fov time ", &entry));
         VN_TRY(read_key(r, &entry));
     }
     return VN_OK;
@@ -167,17 +171,25 @@ vn_status vn_read_mount(const vn_scene_reading *r, const vn_entry *entry, vn_mod
     return vn_model_set_mount(model, frame, "", entry->err);
 }
 
+/* Points a key's name, unless it is NULL, at a copy. False without memory. */
+static bool keep_name(vn_scene_reading *r, const char **name)
+{
+    if (!*name)
+        return true;
+    if (!vn_push_text(&r->scene->host.mem, &r->flight_names, *name))
+        return false;
+    *name = r->flight_names.items[r->flight_names.count - 1];
+    return true;
+}
+
 vn_status vn_make_room_for_sky(vn_scene_reading *r, vn_sky **sky, vn_error *err)
 {
     const vn_allocator *mem = &r->scene->host.mem;
     VN_TRY(vn_scene_sky(r->scene, sky, err));
     for (size_t i = 0; i < r->flight.count; i++) {
         vn_flight_key *key = &r->flight.items[i].given;
-        if (!key->look_at)
-            continue;
-        if (!vn_push_text(mem, &r->flight_names, key->look_at))
+        if (!keep_name(r, &key->look_at) || !keep_name(r, &key->behind))
             return vn_fail_memory(err);
-        key->look_at = r->flight_names.items[r->flight_names.count - 1];
     }
     if (r->craft.count && !vn_reserve(mem, &(*sky)->craft, (*sky)->craft.count + r->craft.count))
         return vn_fail_memory(err);
@@ -189,6 +201,10 @@ void vn_apply_sky(vn_scene_reading *r, vn_sky *sky)
 {
     sky->ecliptic = r->sky.ecliptic;
     sky->unlabelled = !r->labels;
+    sky->untraced = !r->traces;
+    sky->sight_flags = r->sight_flags;
+    if (r->sets_rider)
+        sky->rider = r->rider;
     sky->time = r->has_time ? r->time : sky->time;
     sky->current = false;
     if (r->frame) {

@@ -47,7 +47,7 @@ static vn_status read_lens(const vn_entry *camera, const char *key, double limit
 vn_status vn_read_camera(vn_scene_reading *r, vn_load_result *result)
 {
     vn_entry camera;
-    VN_TRY(vn_entry_child(&r->root, "camera", VN_NOT_IN_ARRAY, "eye target up fov ortho near size ",
+    VN_TRY(vn_entry_child(&r->root, "camera", VN_NOT_IN_ARRAY, "eye target up fov ortho near size through look_at behind distance light_time aberration ",
                           &camera));
     result->has_eye = vn_entry_has(&camera, "eye");
     result->has_target = vn_entry_has(&camera, "target");
@@ -60,6 +60,7 @@ vn_status vn_read_camera(vn_scene_reading *r, vn_load_result *result)
     VN_TRY(read_lens(&camera, "ortho", INFINITY, &r->ortho_height));
     if (r->fov > 0 && r->ortho_height > 0)
         return vn_entry_fail(&camera, "ortho", "give either fov or ortho");
+    VN_TRY(vn_read_ride(r, &camera));
     VN_TRY(vn_entry_numbers(&camera, "size", r->size, 2));
     bool size_is_usable =
         vn_min(r->size[0], r->size[1]) >= 1 && vn_max(r->size[0], r->size[1]) <= 1e9;

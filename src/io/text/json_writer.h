@@ -46,6 +46,7 @@ vn_status vn_put_scene(vn_writer *w, json_t *root, vn_scene *scene, vn_error *er
 /* scene_file/save_sky.c: bodies, stars, time, frame and flight. */
 void vn_put_sky(vn_writer *w, json_t *root, const vn_scene *scene);
 /* scene_file/craft.c, for a scene that has a sky. */
+void vn_put_ride(vn_writer *w, json_t *camera, const vn_scene *scene);
 void vn_put_craft(vn_writer *w, json_t *root, const vn_scene *scene);
 
 #endif

@@ -3,6 +3,7 @@
 #include "sky/missions/craft.h"
 
 #include "base/text.h"
+#include "sky/missions/light_time.h"
 #include "sky/missions/locate.h"
 
 vn_placed *vn_sky_body_named(const vn_sky *sky, const char *name, size_t length)
@@ -20,7 +21,8 @@ void vn_sky_set_craft(vn_sky *sky, const vn_craft *craft)
 }
 
 /* In inertial axes. Zero where it is not known. */
-static vn_vec3 direction_of(const vn_sky *sky, const vn_craft *craft, const vn_aim *aim)
+static vn_vec3 direction_of(const vn_sky *sky, const vn_craft *craft, const vn_aim *aim,
+                            vn_time time)
 {
     bool is_velocity = vn_same_word(aim->target, VN_ALONG_VELOCITY);
     vn_sight sight =
@@ -28,7 +30,7 @@ static vn_vec3 direction_of(const vn_sky *sky, const vn_craft *craft, const vn_a
     vn_sighting sighting;
     vn_course course;
     if (!*aim->target || vn_start_sighting(sky->scene, &sight, &sighting, NULL) != VN_OK ||
-        vn_sight_at(&sighting, sky->time, &course, NULL) != VN_OK)
+        vn_sight_at(&sighting, time, &course, NULL) != VN_OK)
         return vn_splat(0);
     return is_velocity ? course.velocity : vn_scale(course.position, -1);
 }
@@ -46,29 +48,20 @@ void vn_sky_point_craft(vn_sky *sky)
     for (size_t i = 0; i < sky->craft.count; i++) {
         const vn_craft *craft = &sky->craft.items[i];
         vn_placed *placed = vn_sky_body_named(sky, craft->name, strlen(craft->name));
-        vn_vec3 first = direction_of(sky, craft, &craft->aims[0]);
-        if (!placed || vn_largest(first) == 0)
+        if (!placed)
             continue;
-        vn_moment moment = vn_moment_at(sky->scene, sky->time);
+        vn_time time = vn_placed_time(sky, placed);
+        vn_vec3 first = direction_of(sky, craft, &craft->aims[0], time);
+        if (vn_largest(first) == 0)
+            continue;
+        vn_moment moment = vn_moment_at(sky->scene, time);
         vn_mat3 known;
         if (vn_sourced_axes(placed->body, vn_placed_object(placed)->name, &moment, &known))
             continue;
-        vn_mat3 wanted = triad(first, direction_of(sky, craft, &craft->aims[1]));
+        vn_mat3 wanted = triad(first, direction_of(sky, craft, &craft->aims[1], time));
         vn_mat3 own = triad(craft->aims[0].axis, craft->aims[1].axis);
         vn_store_matrix(placed->turn.rotation, vn_product(vn_transpose(wanted), own));
     }
-}
-
-bool vn_instrument_field(const vn_sky *sky, const char *instrument, vn_field_of_view *out)
-{
-    vn_moment moment = vn_moment_at(sky->scene, sky->time);
-    if (!moment.ephemeris ||
-        moment.ephemeris->field_of_view(&moment, instrument, out, NULL) != VN_OK)
-        return false;
-    out->boresight = vn_apply(moment.to_scene, out->boresight);
-    for (size_t i = 0; i < out->corner_count; i++)
-        out->corners[i] = vn_apply(moment.to_scene, out->corners[i]);
-    return out->corner_count > 0;
 }
 
 /* The first name that leads to no body, or NULL. */
@@ -95,12 +88,13 @@ vn_status vn_sky_check_craft(vn_sky *sky, vn_error *err)
             continue;
         const char *name = unknown_name(sky, craft),
                    *instrument = craft->guides[VN_CONE].instrument;
-        vn_field_of_view field;
+        const vn_placed *placed = vn_sky_body_named(sky, craft->name, strlen(craft->name));
+        vn_optics optics;
         if (name)
             VN_TRY(vn_scene_warn(sky->scene, err, "name_unknown",
                                  "craft '%s': there is no body '%s', so what needs it is left out",
                                  craft->name, name));
-        else if (*instrument && !vn_instrument_field(sky, instrument, &field))
+        else if (*instrument && vn_optics_on(sky, placed, instrument, &optics, NULL) != VN_OK)
             VN_TRY(vn_scene_warn(sky->scene, err, "name_unknown",
                                  "craft '%s': no kernel gives the field of '%s' at this time, so "
                                  "its cone is left out",

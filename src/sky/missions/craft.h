@@ -6,8 +6,6 @@
 #include "sky/missions/motion.h"
 #include "sky/trace.h"
 
-enum { VN_CRAFT_NAME_SIZE = 128 };
-
 #define VN_ALONG_VELOCITY "velocity"
 
 typedef struct {
@@ -24,13 +22,35 @@ typedef struct {
     double before, after;           /* seconds about the scene's time, of a path or a track */
     vn_vec3 axis;                   /* of a cone, in the craft's axes */
     double angle;                   /* degrees from that axis to the cone's side */
-    char instrument[VN_CRAFT_NAME_SIZE]; /* of the kernels, whose field is the cone; or "" */
+    char instrument[VN_CRAFT_NAME_SIZE]; /* whose field is the cone; or "" */
 } vn_guide;
+
+enum { VN_MOST_INSTRUMENTS = 8 }; /* that a scene file lists for one craft */
+
+typedef struct {
+    char name[VN_CRAFT_NAME_SIZE];
+    vn_vec3 axis;  /* in the craft's axes; zero: the kernels give the field */
+    vn_vec3 up;    /* likewise, or in the frame that the kernels give it; zero: the usual one */
+    double fov[2]; /* degrees across and up */
+    vn_vec3 position;
+    bool has_position;
+} vn_instrument;
+
+/* An instrument as it is shown. Directions are in world axes, and the field's are unit vectors. */
+typedef struct {
+    const vn_placed *craft;
+    vn_field_of_view field;
+    vn_vec3 up;
+    vn_vec3 position; /* about the craft's centre */
+    bool has_position;
+} vn_optics;
 
 typedef struct vn_craft {
     char name[VN_CRAFT_NAME_SIZE];
     vn_aim aims[2]; /* the first is met exactly, and the second as nearly as that allows */
     vn_guide guides[VN_GUIDE_KINDS];
+    vn_instrument instruments[VN_MOST_INSTRUMENTS];
+    size_t instrument_count;
     bool has_told_of_names;
 } vn_craft;
 
@@ -42,10 +62,16 @@ vn_placed *vn_sky_body_named(const vn_sky *sky, const char *name, size_t length)
 VN_SHARED void vn_sky_set_craft(vn_sky *sky, const vn_craft *craft);
 /* Sets `turn` of each craft that has aims, unless a kernel gives its attitude. */
 void vn_sky_point_craft(vn_sky *sky);
-/* Now, in the scene's inertial axes. False if the kernels do not have it. */
-bool vn_instrument_field(const vn_sky *sky, const char *instrument, vn_field_of_view *out);
 /* Warns, once for each craft, if it names a body or an instrument that the scene lacks. */
 vn_status vn_sky_check_craft(vn_sky *sky, vn_error *err);
+
+/* ---- instrument.c ---- */
+
+/* By any name that vn_ride takes. */
+vn_status vn_find_optics(const vn_sky *sky, const char *name, vn_optics *out, vn_error *err);
+/* The same, for an instrument that is taken to be on that craft. */
+vn_status vn_optics_on(const vn_sky *sky, const vn_placed *craft, const char *name, vn_optics *out,
+                       vn_error *err);
 
 /* ---- guides.c ---- */
 

@@ -5,6 +5,7 @@
 
 #include "geometry/triangle.h"
 #include "scene/frustum.h"
+#include "sky/missions/light_time.h"
 #include "sky/missions/locate.h"
 #include "space/ellipsoid.h"
 
@@ -24,6 +25,7 @@ struct drawing {
     const vn_placed *craft, *centre;
     bool turns;             /* with the centre */
     vn_field_of_view field; /* of a cone: unit vectors in world axes */
+    vn_vec3 lag;            /* of a path behind its craft, whose light time is not its centre's */
     vn_frustum frustum;
     curve *point_at;
     vn_trace *trace;
@@ -53,16 +55,11 @@ static vn_vec3 ground_under(const drawing *d, vn_vec3 point)
 
 /* ---- Curves in time ---- */
 
-static vn_named_body named(const vn_placed *placed)
-{
-    return (vn_named_body){placed->body, placed->model, vn_placed_object(placed)->name};
-}
-
 /* About the centre, in its turning or its inertial axes, so many seconds from now. */
 static vn_vec3 craft_at(const drawing *d, double seconds)
 {
-    vn_sighting sighting = {d->sky->scene, named(d->craft), named(d->centre)};
-    vn_time time = d->sky->time;
+    vn_sighting sighting = {d->sky->scene, vn_named_of(d->craft), vn_named_of(d->centre)};
+    vn_time time = vn_placed_time(d->sky, d->craft);
     vn_course course;
     if (vn_time_add(&time, seconds, NULL) != VN_OK ||
         vn_sight_at(&sighting, time, &course, NULL) != VN_OK)
@@ -75,7 +72,7 @@ static vn_vec3 craft_at(const drawing *d, double seconds)
 static vn_vec3 path_at(const drawing *d, double seconds)
 {
     vn_mat3 axes = d->turns ? d->centre->axes : d->centre->inertial_axes;
-    return vn_add(about_eye(d, d->centre), vn_apply(axes, craft_at(d, seconds)));
+    return vn_add(vn_add(about_eye(d, d->centre), d->lag), vn_apply(axes, craft_at(d, seconds)));
 }
 
 static vn_vec3 track_at(const drawing *d, double seconds)
@@ -95,18 +92,16 @@ static vn_vec3 around(vn_vec3 axis, double from_axis, double angle)
 /* False if the instrument's field is not known. */
 static bool find_field(drawing *d)
 {
-    vn_field_of_view *field = &d->field;
-    bool is_instrument = *d->guide->instrument;
-    if (!is_instrument) {
-        vn_vec3 axis = vn_unit(d->guide->axis);
-        *field = (vn_field_of_view){axis, {around(axis, d->guide->angle * VN_DEGREE, 0)}, 1};
-    } else if (!vn_instrument_field(d->sky, d->guide->instrument, field)) {
-        return false;
+    if (!*d->guide->instrument) {
+        vn_vec3 axis = vn_unit(vn_apply(d->craft->axes, d->guide->axis));
+        vn_vec3 edge = around(vn_unit(d->guide->axis), d->guide->angle * VN_DEGREE, 0);
+        d->field = (vn_field_of_view){axis, {vn_apply(d->craft->axes, edge)}, 1};
+        return true;
     }
-    vn_mat3 axes = is_instrument ? d->craft->inertial_axes : d->craft->axes;
-    field->boresight = vn_unit(vn_apply(axes, field->boresight));
-    for (size_t i = 0; i < field->corner_count; i++)
-        field->corners[i] = vn_unit(vn_apply(axes, field->corners[i]));
+    vn_optics optics;
+    if (vn_optics_on(d->sky, d->craft, d->guide->instrument, &optics, NULL) != VN_OK)
+        return false;
+    d->field = optics.field;
     return true;
 }
 
@@ -259,6 +254,8 @@ bool vn_trace_guide(const vn_sky *sky, const vn_craft *craft, vn_guide_kind kind
     if (!d.centre)
         return true;
     d.turns = kind != VN_PATH || guide->frame[name_length];
+    if (kind == VN_PATH && vn_sky_has_light_time(sky))
+        d.lag = vn_sub(about_eye(&d, d.craft), path_at(&d, 0));
     if (kind == VN_CONE) {
         add_cone(&d);
     } else { /* in two parts, so that it goes through the craft */

@@ -77,8 +77,8 @@ static vn_status given_course(const vn_named_body *named, vn_time time, vn_cours
     return VN_OK;
 }
 
-static vn_status course_about_parent(const vn_named_body *named, const vn_moment *moment,
-                                     vn_course *out, vn_error *err)
+vn_status vn_own_course(const vn_named_body *named, const vn_moment *moment, vn_course *out,
+                        vn_error *err)
 {
     const vn_body *given = &named->body->given;
     vn_status status = vn_sourced_course(named->body, named->name, moment, out, err);
@@ -87,9 +87,16 @@ static vn_status course_about_parent(const vn_named_body *named, const vn_moment
         out->notes = moment->ephemeris && given->orbit ? VN_NOTE_NOT_FROM_KERNELS : 0;
         if (named->body->theory && !vn_theories_cover(moment->time))
             out->notes |= VN_NOTE_OUTSIDE_THEORY;
-    } else if (status) {
-        return status;
+        return VN_OK;
     }
+    return status;
+}
+
+static vn_status course_about_parent(const vn_named_body *named, const vn_moment *moment,
+                                     vn_course *out, vn_error *err)
+{
+    const vn_body *given = &named->body->given;
+    VN_TRY(vn_own_course(named, moment, out, err));
     out->position = vn_add(out->position, vn_pos_metres(&given->position));
     if (!given->parent)
         out->position = vn_add(out->position, vn_pos_metres(&named->model->position));

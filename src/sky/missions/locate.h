@@ -4,6 +4,7 @@
 #define VN_SKY_MISSIONS_LOCATE_H
 
 #include "sky/missions/motion.h"
+#include "sky/sky.h"
 
 #include <vernier/missions.h>
 
@@ -22,6 +23,14 @@ typedef struct {
     unsigned notes;       /* of all states so far */
 } vn_sighting;
 
+static inline vn_named_body vn_named_of(const vn_placed *placed)
+{
+    return (vn_named_body){placed->body, placed->model, vn_placed_object(placed)->name};
+}
+
+/* About its parent, from whatever moves it, without its fixed offset. */
+vn_status vn_own_course(const vn_named_body *named, const vn_moment *moment, vn_course *out,
+                        vn_error *err);
 /* By name or by number. */
 vn_status vn_find_named_body(const vn_scene *scene, const char *name, vn_named_body *out,
                              vn_error *err);

@@ -1,4 +1,4 @@
-/* fly: a scene's flight as numbered pictures, as a film that the host encodes, or as one contact
+/* fly: a scene's flight, or a span of its time, as numbered pictures, as a film that the host encodes, or as one contact
    sheet. */
 #include "platform/files.h"
 #include "workflow/job.h"
@@ -36,25 +36,37 @@ static bool makes_film(const vn_job *job)
 
 enum { CAPTION_SIZE = VN_TIME_TEXT_SIZE + VN_DISTANCE_TEXT_SIZE + 8 };
 
-/* A film tells the time, if the scene has one, and a sheet how far the eye is from its target. */
+/* A film or a span tells the time, if the scene has one. A flight's sheet tells how far the eye is
+   from its target. */
 static void write_caption(const vn_job *job, const vn_eye_frame *frame, char caption[CAPTION_SIZE])
 {
     char text[VN_TIME_TEXT_SIZE], distance[VN_DISTANCE_TEXT_SIZE];
     vn_time time = vn_scene_time(job->scene);
     bool has_time = job->has_time || time.seconds || vn_scene_has_bodies(job->scene);
     int length = 0;
-    if (makes_film(job) && has_time) {
+    if (has_time && (makes_film(job) || (job->settings.start && job->settings.sheet))) {
         vn_time_format(time, true, text); /* as 2024-04-08T18:17:20.000Z */
         length = snprintf(caption, CAPTION_SIZE, "%.10s %.8s UTC   ", text, text + 11);
     }
+    bool tells_distance = job->settings.sheet && !job->settings.start;
     snprintf(caption + length, CAPTION_SIZE - (size_t)length, "%s",
-             job->settings.sheet ? vn_distance_format(frame->target_distance, distance) : "");
+             tells_distance ? vn_distance_format(frame->target_distance, distance) : "");
+}
+
+/* Without a flight: the camera rests in its frame, or rides. */
+static vn_status run_time(vn_job *job, double moment)
+{
+    vn_time time, stop;
+    VN_TRY(vn_time_parse(job->settings.start, &time, &job->err));
+    VN_TRY(vn_time_parse(job->settings.stop, &stop, &job->err));
+    VN_TRY(vn_time_add(&time, vn_time_delta(stop, time) * moment, &job->err));
+    return vn_scene_set_time(job->scene, moment == 1 ? stop : time, &job->err);
 }
 
 static vn_status draw_frame(vn_job *job, double moment, vn_picture *drawn)
 {
     vn_eye_frame frame;
-    VN_TRY(vn_scene_fly(job->scene, moment, &job->err));
+    VN_TRY(job->settings.start ? run_time(job, moment) : vn_scene_fly(job->scene, moment, &job->err));
     VN_TRY(vn_job_eye_frame(job, &frame));
     char caption[CAPTION_SIZE];
     write_caption(job, &frame, caption);
@@ -144,6 +156,8 @@ vn_status vn_run_fly(vn_job *job)
         return vn_job_misuse(
             job, "give `output` FRAME.png for numbered pictures or FILM.mp4 for a film, "
                  "or `sheet` OUT.png");
+    if (!settings->start != !settings->stop || (settings->start && settings->time))
+        return vn_job_misuse(job, "`start` and `stop` go together, and in place of `time`");
     if (settings->sheet && count > MOST_ON_SHEET)
         return vn_job_misuse(job, "a sheet holds at most %d pictures", MOST_ON_SHEET);
     if (makes_film(job) && !job->host.film_frame)
