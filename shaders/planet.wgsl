@@ -30,6 +30,7 @@ struct Body {
 const BODY_SHINES = 1u;
 const BODY_HIGHLIGHTED = 2u;
 const BODY_SMOOTH = 4u;
+const TWILIGHT = 0.03; // of its light, which air in an umbra still gets from beyond
 const PI = 3.14159265;
 
 struct Ray {
@@ -99,9 +100,10 @@ fn overlap(large: f32, apart: f32) -> f32 {
 }
 
 // The share of the star's disc that a ball leaves, seen from a point that is `gap` from its centre.
-fn past_ball(gap: vec3f, radius: f32) -> f32 {
+// The shadow's edge is at least `blur` wide on each side.
+fn past_ball(gap: vec3f, radius: f32, blur: f32) -> f32 {
     let along = dot(gap, body.light.xyz);
-    let star = max(body.light.w * along, 1e-4 * radius + 1e-20); // its radius, as if it were at the ball
+    let star = max(body.light.w * along, max(blur, 1e-4 * radius + 1e-20)); // its radius, as if it were at the ball
     let apart = length(cross(gap, body.light.xyz));
     if along <= 0.0 || radius == 0.0 || apart >= radius + star {
         return 1.0;
@@ -114,7 +116,7 @@ fn past_ball(gap: vec3f, radius: f32) -> f32 {
 fn starlight(point: vec3f) -> f32 {
     var share = 1.0;
     for (var i = 0u; i < 4u; i++) {
-        share *= past_ball(body.eclipses[i].xyz - point, body.eclipses[i].w);
+        share *= past_ball(body.eclipses[i].xyz - point, body.eclipses[i].w, 0.0);
     }
     let to_rings = -point.z / select(body.light.z, 1e-9, abs(body.light.z) < 1e-9);
     let crossing = point + body.light.xyz * to_rings;
@@ -153,7 +155,7 @@ fn haze(ray: Ray, end: f32, gain: f32) -> Haze {
     if body.air.w > 0.0 && last > first {
         let scale = body.air.w / 7.0; // the height over which the density falls by e
         let lowest = clamp(0.0, first, last);
-        let share = starlight(ray.nearest + ray.ahead * lowest);
+        let share = max(starlight(ray.nearest + ray.ahead * lowest), TWILIGHT);
         for (var i = 0; i < 12; i++) { // steps are shortest where the air is densest
             let u = (f32(i) - 5.5) / 6.0;
             let reach = select(last - lowest, first - lowest, i < 6);

@@ -8,6 +8,10 @@
 
 enum { VN_MAP_FILE, VN_ELEVATION_FILE, VN_TRAJECTORY_FILE, VN_BODY_FILES };
 
+struct vn_body_data;
+/* Gives a body its map. */
+typedef vn_status vn_map_maker(struct vn_body_data *body, vn_error *err);
+
 typedef struct vn_body_data {
     vn_owned owned;
     vn_allocator mem;
@@ -21,6 +25,7 @@ typedef struct vn_body_data {
     bool is_first_of_name; /* in its model, when it was added */
     vn_image_data map;
     uint64_t map_revision;
+    vn_map_maker *make_map;     /* for when the map is first needed; or NULL */
     char *files[VN_BODY_FILES]; /* to save a scene by; "" is the built-in one */
     vn_relief relief;
     struct vn_motion *motion; /* owned; NULL: it has none (sky/missions/motion.h) */

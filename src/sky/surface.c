@@ -9,6 +9,7 @@ void vn_body_take_map(vn_body_data *body, vn_image_data map)
 {
     vn_free(&body->mem, body->map.pixels);
     body->map = map;
+    body->make_map = NULL;
     body->map_revision++;
 }
 

@@ -29,7 +29,9 @@ void vn_drop_outdated_maps(vn_device *device, vn_body_maps *maps, vn_scene *scen
 vn_status vn_map_of_body(vn_device *device, vn_body_maps *maps, vn_scene *scene,
                          const vn_placed *placed, WGPUTextureView *out, vn_error *err)
 {
-    const vn_body_data *body = placed->body;
+    vn_body_data *body = placed->body;
+    if (body->make_map)
+        VN_TRY(body->make_map(body, err));
     vn_body_map map = {body->map.pixels ? vn_placed_object(placed)->id : 0, body->map_revision};
     for (size_t i = 0; i < maps->count; i++) {
         if (maps->items[i].object == map.object) {

@@ -193,6 +193,9 @@ static vn_status read_map(const reading *r, const vn_entry *entry, vn_body_data 
     VN_TRY(vn_entry_text(entry, "map", &name));
     if (!*name)
         return VN_OK;
+    body->make_map = strcmp(name, VN_BUILT_IN) == 0 ? vn_built_in_map(r->body.name) : NULL;
+    if (body->make_map)
+        return vn_remember_file(body, VN_MAP_FILE, "", entry->err);
     vn_input *map = NULL;
     if (strcmp(name, VN_BUILT_IN) != 0)
         VN_TRY(open_named(r, entry, "map", &map));
