@@ -26,14 +26,15 @@ fn smooth_normal(interpolated: vec3f, face: vec3f) -> vec3f {
 }
 
 // The position and both normals are in the view's axes.
-fn light_surface(base: vec3f, finish: Finish, relative: vec3f, shading_normal: vec3f, face: vec3f) -> vec3f {
+fn light_surface(base: vec3f, finish: Finish, sunlight: Sunlight, relative: vec3f, shading_normal: vec3f, face: vec3f) -> vec3f {
     let normal = to_world_axes(shading_normal);
     let position = (view.frame_from_relative * vec4f(relative, 1.0)).xyz;
     let to_eye = toward_eye(position);
-    let sun_share = sunlit(position, to_world_axes(face));
-    var light = base * (1.0 - finish.metallic) * diffuse_light(normal, to_eye, sun_share) + finish.emissive;
+    var sun = sunlight;
+    sun.share *= unshadowed(position, to_world_axes(face));
+    var light = base * (1.0 - finish.metallic) * diffuse_light(normal, to_eye, sun) + finish.emissive;
     if GLOSSY && finish.glossy {
-        light += specular_light(mix(vec3f(0.04), base, finish.metallic), finish.roughness, normal, to_eye, sun_share);
+        light += specular_light(mix(vec3f(0.04), base, finish.metallic), finish.roughness, normal, to_eye, sun);
     }
     return tone_map(light);
 }

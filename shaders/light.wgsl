@@ -51,6 +51,20 @@ fn sunlit(position: vec3f, normal: vec3f) -> f32 {
     return unshadowed(position, normal) * frame.sun.w;
 }
 
+struct Sunlight {
+    toward: vec3f,
+    share: f32,   // of the sun that arrives
+    ambient: f32, // likewise, of all other light
+}
+
+// A model's own, as src/gpu/sunlight.c packs it. Zero stands for the frame's.
+fn sunlight_of(packed: vec2u) -> Sunlight {
+    let is_own = any(packed != vec2u());
+    let toward = vec3f(unpack2x16snorm(packed.x), unpack2x16snorm(packed.y).x);
+    let shares = select(vec2f(frame.sun.w, frame.ambient.x), unpack4x8unorm(packed.y).zw, is_own);
+    return Sunlight(select(frame.sun.xyz, toward, is_own), shares.x, shares.y);
+}
+
 fn toward_eye(position: vec3f) -> vec3f {
     return select(unit(-position), -frame.forward.xyz, is_orthographic());
 }
@@ -59,22 +73,22 @@ fn sky_light(direction: vec3f) -> vec3f {
     return mix(GROUND_LIGHT, SKY_LIGHT, direction.z * 0.5 + 0.5);
 }
 
-fn diffuse_light(normal: vec3f, to_eye: vec3f, sun_share: f32) -> vec3f {
-    return SUN_LIGHT * (saturate(dot(normal, frame.sun.xyz)) * sun_share) +
-           (sky_light(normal) + FILL_LIGHT * saturate(dot(normal, to_eye))) * frame.ambient.x;
+fn diffuse_light(normal: vec3f, to_eye: vec3f, sun: Sunlight) -> vec3f {
+    return SUN_LIGHT * (saturate(dot(normal, sun.toward)) * sun.share) +
+           (sky_light(normal) + FILL_LIGHT * saturate(dot(normal, to_eye))) * sun.ambient;
 }
 
 // GGX with Kelemen's visibility term for the sun, and a blurred mirror of the sky.
-fn specular_light(reflectance: vec3f, roughness: f32, normal: vec3f, to_eye: vec3f, sun_share: f32) -> vec3f {
-    let halfway = unit(to_eye + frame.sun.xyz);
+fn specular_light(reflectance: vec3f, roughness: f32, normal: vec3f, to_eye: vec3f, sun: Sunlight) -> vec3f {
+    let halfway = unit(to_eye + sun.toward);
     let width = max(roughness * roughness, 0.02);
     let facing = saturate(dot(normal, halfway));
     let lobe = width / (facing * facing * (width * width - 1.0) + 1.0);
     let grazing = max(dot(to_eye, halfway), 0.2);
     let fresnel = mix(reflectance, vec3f(1.0), pow(max(1.0 - grazing, 1e-4), 5.0));
-    let sun = lobe * lobe / (4.0 * grazing * grazing) * saturate(dot(normal, frame.sun.xyz)) * sun_share;
+    let glint = lobe * lobe / (4.0 * grazing * grazing) * saturate(dot(normal, sun.toward)) * sun.share;
     let mirrored = mix(reflect(-to_eye, normal), normal, roughness);
-    return fresnel * SUN_LIGHT * sun + reflectance * (sky_light(mirrored) * 1.5 + FILL_LIGHT) * frame.ambient.x;
+    return fresnel * SUN_LIGHT * glint + reflectance * (sky_light(mirrored) * 1.5 + FILL_LIGHT) * sun.ambient;
 }
 
 // Leaves the lower 70% as it is and rolls the rest off toward 1.

@@ -17,7 +17,7 @@ struct Fragment {
     @location(3) @interpolate(flat) color: vec4f,
     @location(4) @interpolate(flat) emissive: vec3f,
     @location(5) @interpolate(flat) metal_and_roughness: vec2f,
-    @location(6) @interpolate(flat) id: vec3u, // outside the id pass: flags
+    @location(6) @interpolate(flat) id: vec3u, // outside the id pass: flags, and two words of sunlight
 }
 
 fn three_floats(first: u32) -> vec3f {
@@ -48,7 +48,7 @@ fn member_vertex(index: u32) -> Fragment {
     out.relative = vec4f(relative, 1.0) * (*placement).to_shared;
     out.vertex_color = vec3f(1.0);
     out.color = vec4f(three_floats(material), 1.0);
-    out.id.x = flags;
+    out.id = vec3u(flags, (*placement).sunlight);
     if TAGGED {
         out.id.x = with_tag(flags, flags >> TAG_SHIFT, (*entry).drawable);
     }
@@ -103,7 +103,7 @@ fn color_at(in: Fragment) -> vec3f {
         if GLOSSY {
             finish = Finish(in.emissive, in.metal_and_roughness.x, in.metal_and_roughness.y, (flags & MEMBER_GLOSSY) != 0u);
         }
-        color = light_surface(color, finish, in.relative, normal, face);
+        color = light_surface(color, finish, sunlight_of(in.id.yz), in.relative, normal, face);
     }
     return color;
 }

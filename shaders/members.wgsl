@@ -34,6 +34,8 @@ struct Placement {
     eye: Eye,
     clip_from_relative: mat4x4f,
     to_shared: mat3x4f, // a column for each of the three coordinates there
+    sunlight: vec2u,    // for sunlight_of
+    unused: vec2u,
 }
 
 // A member in the frame's list.

@@ -117,7 +117,7 @@ fn lit(base: vec3f, in: Fragment, face: vec3f) -> vec3f {
     if BY_HEIGHT {
         normal = unit(normal * vec3f(RELIEF, RELIEF, 1.0));
     }
-    return light_surface(base, finish, in.relative, normal, face);
+    return light_surface(base, finish, sunlight_of(view.sunlight), in.relative, normal, face);
 }
 
 // `face` is the unit normal on the eye's side.

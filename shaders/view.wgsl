@@ -28,6 +28,8 @@ struct View {
     first_object: u32,    // of the model, in the table of objects
     first_placement: u32, // of the view, if this is the one that members share
     lattice_step: f32,    // the 256ths of a pixel to which the hardware rounds vertices
+    sunlight: vec2u,      // the model's, for sunlight_of
+    unused: vec2u,
 }
 
 @group(1) @binding(0) var<uniform> view: View;

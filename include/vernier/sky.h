@@ -169,7 +169,7 @@ typedef struct {
     double up[3];        /* zero: +Z */
     double fov;          /* 0: the camera keeps its lens */
     const vn_time *time; /* NULL: the scene keeps its time */
-    const char *behind; /* a body to show behind the target: `eye` then gives only the distance */
+    const char *behind;  /* a body to show behind the target: `eye` then gives only the distance */
 } vn_flight_key;
 
 VN_API vn_status vn_scene_add_flight_key(vn_scene *scene, const vn_flight_key *key, vn_error *err);

@@ -44,12 +44,14 @@ typedef struct {
     uint32_t wave;
     uint32_t index, first_object, first_placement;
     float lattice_step;
+    uint32_t sunlight[2], unused[2];
 } vn_gpu_view;
 
 typedef struct {
     vn_gpu_eye eye;
     float clip_from_relative[4][4];
     float to_shared[3][4];
+    uint32_t sunlight[2], unused[2];
 } vn_gpu_placement;
 
 typedef struct {

@@ -10,6 +10,7 @@
     PASS(vn_cull_pass)                                                                             \
     PASS(vn_raster_pass)                                                                           \
     PASS(vn_blank_pass)                                                                            \
+    PASS(vn_corona_pass)                                                                           \
     PASS(vn_discs_pass)                                                                            \
     PASS(vn_glows_pass)                                                                            \
     PASS(vn_dots_pass)                                                                             \
@@ -93,41 +94,6 @@ static vn_status read_options(const vn_draw_options *given, vn_draw_options *opt
     return VN_OK;
 }
 
-/* All models share one light: that at the middle of the one nearest to the eye. */
-static vn_pos lit_place(const vn_renderer *renderer)
-{
-    const vn_scene *scene = renderer->scene;
-    vn_pos place = {0};
-    double nearest = INFINITY;
-    for (size_t i = 0; renderer->sky->bodies.count && i < scene->models.count; i++) {
-        const vn_model_data *model = scene->models.items[i];
-        if (model->hidden || !vn_model_is_content(model))
-            continue;
-        vn_pos middle = vn_model_to_world(model, vn_box_centre(model->bounds));
-        double distance = vn_length(vn_delta(&middle, &vn_camera_view(renderer)->eye));
-        if (distance < nearest) {
-            nearest = distance;
-            place = middle;
-        }
-    }
-    return place;
-}
-
-/* The sun is the one that was asked for, or else the scene's star, or else high in the south-west.
- */
-static void settle_sun(vn_renderer *renderer)
-{
-    vn_daylight light = {vn_load(renderer->options.sun), 1};
-    if (vn_largest(light.toward) == 0) {
-        vn_pos anchor = lit_place(renderer);
-        light = vn_sky_daylight(renderer->sky, &anchor);
-    }
-    vn_vec3 toward = vn_largest(light.toward) > 0 ? light.toward : vn_vec(-0.6, -0.4, 0.72);
-    vn_store(renderer->options.sun, vn_unit(toward));
-    renderer->sun_share = light.share;
-    renderer->shade = light.shade;
-}
-
 static void settle_views(vn_renderer *renderer)
 {
     if (vn_camera_view(renderer)->orthographic)
@@ -165,9 +131,10 @@ vn_status vn_begin_frame(vn_renderer *renderer, const vn_draw_options *options, 
     renderer->listed = false;
     bool waits_for_detail = !(renderer->options.flags & VN_DRAW_PROGRESSIVE);
     VN_TRY(vn_sky_look(renderer->scene, camera, waits_for_detail, &renderer->sky, err));
-    settle_sun(renderer);
+    vn_settle_sun(renderer);
     VN_TRY(vn_mirrors_update(&renderer->mirrors, &as_drawn, err));
     renderer->listed = true;
+    VN_TRY(vn_light_drawables(renderer, err));
     if (vn_has_veils(renderer))
         VN_TRY(plan_tiles(renderer, VN_VEIL_BYTES, err));
 

@@ -35,6 +35,7 @@ void vn_renderer_destroy(vn_renderer *renderer)
     vn_buffer_release(device, &renderer->view_uniforms);
     vn_buffer_release(device, &renderer->placements);
     vn_free(&device->mem, renderer->staged_placements.items);
+    vn_free(&device->mem, renderer->sunlights.items);
     vn_buffer_release(device, &renderer->owners);
     vn_groups_sweep(device);
     vn_free(&device->mem, renderer);

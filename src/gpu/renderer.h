@@ -20,6 +20,10 @@ typedef struct {
     WGPUSampler shadow_sampler;
 } vn_targets;
 
+typedef struct {
+    uint32_t words[2]; /* zero: the frame's own */
+} vn_packed_sunlight;
+
 enum { VN_CAMERA_VIEW = 0 };
 
 struct vn_renderer {
@@ -38,8 +42,10 @@ struct vn_renderer {
     size_t view_count;
     vn_pos reference; /* what the shaders' world-axis positions are about */
     vn_sky *sky;      /* the scene's, as the camera sees it */
-    double sun_share; /* of the sun, how much reaches the models */
-    double shade;     /* from 0 to 1: how deep they are in an eclipse */
+    vn_pos lit_place; /* where the frame's own sunlight is taken, if it is lit by a star */
+    bool is_lit_by_star;
+    double sun_share, ambient_share; /* of the sun and of all other light, how much is there */
+    VN_ARRAY(vn_packed_sunlight) sunlights; /* of each drawable; none: all have the frame's */
     vn_tiling tiling;
     vn_tile tile;         /* the one that is being encoded */
     vn_rect tile_id_area; /* where that gets ids, as its targets count pixels */
@@ -120,6 +126,14 @@ vn_status vn_check_current(const vn_renderer *renderer, const vn_eye_frame *fram
 /* Begins and submits a frame with colour, and keeps its picture. `taker` may be NULL. */
 vn_status vn_draw_frame(vn_renderer *renderer, const vn_draw_options *options, uint32_t purposes,
                         vn_tile_taker *taker, vn_error *err);
+
+/* ---- sunlight.c ---- */
+
+/* The sun is the one that was asked for, or else the scene's star, or else high in the south-west.
+ */
+void vn_settle_sun(vn_renderer *renderer);
+/* Fills `sunlights`, once the drawables are listed. */
+vn_status vn_light_drawables(vn_renderer *renderer, vn_error *err);
 
 /* ---- targets.c ---- */
 

@@ -166,12 +166,20 @@ static vn_gpu_view pack_view(const vn_renderer *renderer, size_t view, const vn_
     return packed;
 }
 
+static void store_sunlight(const vn_renderer *renderer, size_t drawable, uint32_t out[2])
+{
+    bool has_own = drawable < renderer->sunlights.count;
+    for (size_t word = 0; word < 2; word++)
+        out[word] = has_own ? renderer->sunlights.items[drawable].words[word] : 0;
+}
+
 static vn_gpu_view pack_drawable(const vn_renderer *renderer, size_t view, size_t index,
                                  const height_ramp *ramp)
 {
     const vn_drawable *drawable = &renderer->mirrors.drawables.items[index];
     vn_gpu_view packed = pack_view(renderer, view, drawable->resident->model, drawable->clipped);
     packed.model = (uint32_t)index;
+    store_sunlight(renderer, index, packed.sunlight);
     packed.first_object = drawable->first_object;
     packed.first_point = drawable->first_point;
     packed.first_ramp = drawable->first_ramp;
@@ -267,6 +275,8 @@ static void upload_placements(vn_renderer *renderer)
             continue;
         vn_pack_placements(&renderer->views[view], renderer->mirrors.drawn_models.items, count,
                            rows);
+        for (size_t i = 0; i < count; i++)
+            store_sunlight(renderer, i, rows[i].sunlight);
         vn_buffer_write(device, renderer->placements, view * size, rows, size);
     }
 }
@@ -277,7 +287,7 @@ void vn_upload_uniforms(vn_renderer *renderer)
     vn_pack_camera(vn_camera_view(renderer), renderer->tile.window, &frame);
     vn_store_floats(frame.sun, vn_load(renderer->options.sun));
     frame.sun[3] = (float)renderer->sun_share;
-    frame.ambient[0] = (float)(1 - 0.95 * renderer->shade); /* their shapes can still be told */
+    frame.ambient[0] = (float)renderer->ambient_share;
     for (size_t cascade = 0; cascade + 1 < renderer->view_count; cascade++) {
         const vn_eye_frame *light = &renderer->views[1 + cascade];
         vn_pack_cascade(light, &renderer->reference, frame.cascades[cascade]);

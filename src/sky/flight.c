@@ -61,7 +61,8 @@ typedef struct {
     vn_vec3 to_eye, up;
 } stance;
 
-static vn_status find_stance(const vn_sky *sky, const vn_flight_key *key, stance *out, vn_error *err)
+static vn_status find_stance(const vn_sky *sky, const vn_flight_key *key, stance *out,
+                             vn_error *err)
 {
     vn_subject subject = {0};
     if (key->look_at)
@@ -72,7 +73,8 @@ static vn_status find_stance(const vn_sky *sky, const vn_flight_key *key, stance
     if (!key->behind)
         return VN_OK;
     vn_bearing bearing;
-    VN_TRY(vn_bearing_before(sky, &out->target, key->behind, key->fov, vn_load(key->up), &bearing, err));
+    VN_TRY(vn_bearing_before(sky, &out->target, key->behind, key->fov, vn_load(key->up), &bearing,
+                             err));
     out->to_eye = vn_scale(bearing.forward, -distance_of(key));
     out->up = bearing.up;
     return VN_OK;

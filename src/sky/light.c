@@ -93,9 +93,8 @@ static double segment_area(double to_chord)
     return acos(cosine) - cosine * sqrt(1 - cosine * cosine);
 }
 
-/* The share of a star's disc that a body's covers, from their angular radii and the angle between
-   them. Both are taken to be flat, and the star to be evenly bright. */
-static double covered_share(double star_angle, double body_angle, double apart)
+/* Both are taken to be flat, and the star to be evenly bright. */
+double vn_eclipsed_share(double star_angle, double body_angle, double apart)
 {
     double body = body_angle / star_angle, gap = apart / star_angle;
     if (gap >= 1 + body)
@@ -117,15 +116,15 @@ static double day_in_air(double height, double air_height, double from_nadir)
 
 /* The share of a star that a body leaves at a place. The body's motion is asked for only if it is
    near enough to the star to matter. */
-static double share_past(const vn_sky *sky, const vn_placed *body, const vn_pos *place, double delay,
-                         vn_vec3 to_star, double star_angle, double body_angle)
+static double share_past(const vn_sky *sky, const vn_placed *body, const vn_pos *place,
+                         double delay, vn_vec3 to_star, double star_angle, double body_angle)
 {
     vn_vec3 to_body = vn_delta(&body->centre, place);
     if (angle_between(to_body, to_star) > star_angle + body_angle + VN_FASTEST_CASTER)
         return 1;
     double way = vn_max(vn_dot(to_body, vn_unit(to_star)), 0);
     to_body = vn_sky_to_caster(sky, body, place, delay, way);
-    return 1 - covered_share(star_angle, body_angle, angle_between(to_body, to_star));
+    return 1 - vn_eclipsed_share(star_angle, body_angle, angle_between(to_body, to_star));
 }
 
 vn_daylight vn_sky_daylight(const vn_sky *sky, const vn_pos *place)
@@ -155,7 +154,8 @@ vn_daylight vn_sky_daylight(const vn_sky *sky, const vn_pos *place)
         if (distance > vn_length(to_star) || distance < 0.9 * radius)
             continue;
         double apart = angle_between(to_body, to_star);
-        double past = share_past(sky, other, place, delay, to_star, star_angle, asin(vn_min(radius / distance, 1)));
+        double past = share_past(sky, other, place, delay, to_star, star_angle,
+                                 asin(vn_min(radius / distance, 1)));
         double air_height = other->body->given.air_height;
         bool is_on_it = distance - radius < vn_max(air_height, HIGHEST_GROUND * radius);
         light.is_in_space &= !is_on_it;
@@ -244,7 +244,8 @@ static bool shades(const shading *s, const vn_placed *other)
     double radius = other->body->radius, spread = spread_at(s, ahead);
     bool is_between = ahead > 0 && ahead < s->star_distance;
     double reach = s->body->body->radius + radius + spread;
-    if (!is_between || radius <= FAINTEST_SHADOW * spread || aside >= reach + VN_FASTEST_CASTER * ahead)
+    if (!is_between || radius <= FAINTEST_SHADOW * spread ||
+        aside >= reach + VN_FASTEST_CASTER * ahead)
         return false;
     return vn_length(vn_cross(caster_centre(s, other), s->toward)) < reach;
 }

@@ -207,13 +207,16 @@ vn_status vn_sky_list_casters(vn_sky *sky, vn_error *err);
 VN_SHARED double vn_seen_magnitude(const vn_sky *sky, const vn_seen *seen);
 
 typedef struct {
-    vn_vec3 toward; /* zero: the scene has no star */
-    double share;   /* of the star that no body hides */
-    double shade;   /* from 0 to 1: how deep an eclipse is. Night on the ground is none */
-    double day;     /* from 0 to 1: how bright the air above is */
+    vn_vec3 toward;   /* zero: the scene has no star */
+    double share;     /* of the star that no body hides */
+    double shade;     /* from 0 to 1: how deep an eclipse is. Night on the ground is none */
+    double day;       /* from 0 to 1: how bright the air above is */
     bool is_in_space; /* the scene has a star, and the place is above all ground and air */
 } vn_daylight;
 VN_SHARED vn_daylight vn_sky_daylight(const vn_sky *sky, const vn_pos *place);
+
+/* Of a star's disc, by a body's: from their angular radii and the angle between them. */
+VN_SHARED double vn_eclipsed_share(double star_angle, double body_angle, double apart);
 
 /* Balls that may shade a body from its star, as centre about it and radius. Returns how many. It
    needs vn_sky_look. */

@@ -49,7 +49,8 @@ typedef struct {
 
 #define CAMERA "eye target up view look_at plan fov ortho near size point_size full_detail "
 #define STYLE                                                                                      \
-    "msaa color color_by sun shadows background unlit no_gizmos no_labels no_traces map range no_edges "     \
+    "msaa color color_by sun shadows background unlit no_gizmos no_labels no_traces map range "    \
+    "no_edges "                                                                                    \
     "no_ambient_occlusion xray"
 
 /* An option is warned of once, by the first rule that it fails. */
@@ -75,8 +76,9 @@ static const rule rules[] = {
     {"software", OPENS_GPU, "this job opens no GPU"},
     {"eye target up view look_at behind distance", SETS_POSE, "the flight sets the camera"},
     {"look_at", AIMS, "`eye` and `target` set the camera"},
-    {"time frame site map elevation stars no_labels no_traces through behind distance light_time aberration", SETS_SKY,
-     "a heat map or a verification has no sky"},
+    {"time frame site map elevation stars no_labels no_traces through behind distance light_time "
+     "aberration",
+     SETS_SKY, "a heat map or a verification has no sky"},
     {"no_labels no_traces", HAS_BODIES, "there are no bodies"},
     {"sun shadows no_gizmos no_edges no_ambient_occlusion", LIGHTS, "the picture is unlit"},
     {"sun", USES_SUN, "points and images are not shaded, and there are no `shadows`"},

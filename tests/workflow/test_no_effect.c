@@ -72,7 +72,8 @@ static const trial trials[] = {
 
 /* These are used, or else refused, whatever the inputs. A new option goes here or above. */
 static const char always_count[] =
-    " through behind distance name from observer light_time aberration start stop step find by above"
+    " through behind distance name from observer light_time aberration start stop step find by "
+    "above"
     " base boundary every bulking compaction breaklines interval major"
     " input output objects id highlight pixel method snap rect deviation reference mode tolerance "
     "max_distance classes exclude_classes check pass min_coverage partial report existing design "

@@ -7,7 +7,16 @@
 #include "gpu/pass.h"
 #include "gpu/resident/glyphs.h"
 
-enum { VN_MARK_BOX, VN_MARK_INK, VN_MARK_HALO, VN_MARK_STROKE, VN_MARK_GLOW, VN_MARK_DOT };
+enum {
+    VN_MARK_BOX,
+    VN_MARK_INK,
+    VN_MARK_HALO,
+    VN_MARK_STROKE,
+    VN_MARK_GLOW,
+    VN_MARK_DOT,
+    VN_MARK_CORONA,
+    VN_MARK_BEAD
+};
 
 typedef struct {
     float ends[4];

@@ -1,7 +1,7 @@
 /* Bodies that are too small for a disc, and the glare around stars. In a lit picture each is a
    Gaussian glow that follows its magnitude. Otherwise it is a plain dot. */
 #include "base/color.h"
-#include "gpu/passes/marks.h"
+#include "gpu/sky/corona.h"
 #include "gpu/sky/discs.h"
 
 #define GLOW_SIGMAS 6 /* across a glow, as in shaders/mark.wgsl */
@@ -45,6 +45,7 @@ static void mark_body(const vn_renderer *renderer, const vn_seen *seen, double d
     bool glares = lit && given->flags & VN_BODY_STAR;
     if (!is_point && !glares)
         return;
+    double uncovered = glares ? vn_mark_bead(renderer, seen, marks) : 1;
     vn_vec3 front = vn_add(seen->centre, vn_seen_front(seen, camera));
     vn_vec3 at = vn_project(camera, seen->centre);
     double metres = vn_dot(front, vn_load(camera->forward));
@@ -62,6 +63,7 @@ static void mark_body(const vn_renderer *renderer, const vn_seen *seen, double d
                         .id = is_point ? vn_placed_object(seen->placed)->id : 0};
     if (lit)
         make_glow(renderer->sky, seen, day, &mark);
+    mark.strength *= (float)uncovered;
     vn_marks_add(marks, mark);
 }
 

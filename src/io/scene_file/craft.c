@@ -168,8 +168,8 @@ vn_status vn_read_craft(vn_scene_reading *r)
     for (size_t i = 0; i < count; i++) {
         vn_entry entry;
         vn_craft craft = {0};
-        VN_TRY(
-            vn_entry_child(&r->root, "craft", i, "name pointing instruments path ground_track cone ", &entry));
+        VN_TRY(vn_entry_child(&r->root, "craft", i,
+                              "name pointing instruments path ground_track cone ", &entry));
         VN_TRY(vn_entry_require(&entry, "name"));
         VN_TRY(read_name(&entry, "name", craft.name));
         VN_TRY(read_pointing(&entry, craft.aims));

@@ -47,8 +47,10 @@ static vn_status read_lens(const vn_entry *camera, const char *key, double limit
 vn_status vn_read_camera(vn_scene_reading *r, vn_load_result *result)
 {
     vn_entry camera;
-    VN_TRY(vn_entry_child(&r->root, "camera", VN_NOT_IN_ARRAY, "eye target up fov ortho near size through look_at behind distance light_time aberration ",
-                          &camera));
+    VN_TRY(vn_entry_child(
+        &r->root, "camera", VN_NOT_IN_ARRAY,
+        "eye target up fov ortho near size through look_at behind distance light_time aberration ",
+        &camera));
     result->has_eye = vn_entry_has(&camera, "eye");
     result->has_target = vn_entry_has(&camera, "target");
     if (result->has_eye)

@@ -1,5 +1,5 @@
-/* fly: a scene's flight, or a span of its time, as numbered pictures, as a film that the host encodes, or as one contact
-   sheet. */
+/* fly: a scene's flight, or a span of its time, as numbered pictures, as a film that the host
+   encodes, or as one contact sheet. */
 #include "platform/files.h"
 #include "workflow/job.h"
 
@@ -66,7 +66,8 @@ static vn_status run_time(vn_job *job, double moment)
 static vn_status draw_frame(vn_job *job, double moment, vn_picture *drawn)
 {
     vn_eye_frame frame;
-    VN_TRY(job->settings.start ? run_time(job, moment) : vn_scene_fly(job->scene, moment, &job->err));
+    VN_TRY(job->settings.start ? run_time(job, moment)
+                               : vn_scene_fly(job->scene, moment, &job->err));
     VN_TRY(vn_job_eye_frame(job, &frame));
     char caption[CAPTION_SIZE];
     write_caption(job, &frame, caption);
