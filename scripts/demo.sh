@@ -11,8 +11,10 @@ PATH=$build:$PATH
 demo-site .
 demo-earthworks .
 demo-office .
+demo-mission .
 
 set -x
 vernier render ground.xml road.xml scan.laz --shadows -o site.png
 vernier fly pull_back.json --shadows --size 640x360 --sheet pull-back.png
+vernier render mission.json -o probe.png
 vernier verify office.e57 --reference office.ifc --report office.html -o office.bcf

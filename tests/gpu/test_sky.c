@@ -2,6 +2,8 @@
 #include "support/bodies.h"
 #include "support/gpu.h"
 
+#include <vernier/missions.h>
+
 static shot taken;
 
 /* Of the light in a window of the picture, in linear terms. Returns its sum. */
@@ -318,11 +320,13 @@ TEST(the_eclipse_of_2024_darkens_mexico_and_there_the_moon_covers_the_sun)
     double metres = oracle_pixel_size(&above, 2e6);
     double off = hypot(sum.x / sum.z - WIDTH / 2.0, sum.y / sum.z - HEIGHT / 2.0) * metres;
     print_message("the umbra is %.0f km off\n", off / 1000);
-    assert_near(off, 0, 45e3); /* light time would move it by 38 km */
+    assert_near(off, 0, 5e3); /* without light time it would be 38 km */
     assert_near(2 * sqrt(sum.z / M_PI) * metres, 198e3, 15e3);
     assert_true(green_at(MIDDLE) < 40 && green_at(0) > 120);
 
     /* Totality, the same moment from 300 km to the north-west, and a quarter of an hour later. */
+    ok(vn_scene_set_light_time(scene, VN_SIGHT_ABERRATION, err));
+    vn_scene_set_traces(scene, false);
     vn_vec3 eyes[] = {over_earth(25.29, -104.14, 2), over_earth(27.2, -106.3, 2),
                       over_earth(25.29, -104.14, 2)};
     for (size_t i = 0; i < COUNT(eyes); i++) {
@@ -333,7 +337,47 @@ TEST(the_eclipse_of_2024_darkens_mexico_and_there_the_moon_covers_the_sun)
         assert_int_equal(taken.ids[MIDDLE].id, vn_scene_find_body(scene, "Moon").id);
         assert_int_equal(count_pixels(&taken, sun) > 100, i > 0);
         assert_true(i > 0 || count_pixels(&taken, sun) == 0);
+        if (i > 0)
+            continue;
+        size_t beside = (size_t)(0.3 * HEIGHT); /* the Moon's radius is 0.28 degrees */
+        assert_true(green_at(MIDDLE) < 40 && green_at(MIDDLE + WIDTH / 2 - 1) < 130);
+        assert_true(green_at(MIDDLE - beside) > 150 && green_at(MIDDLE + beside) > 150);
     }
+}
+
+/* How many of Jupiter's pixels a moon's shadow darkens, as seen from Earth. */
+static size_t shadow_pixels(const char *moon, const char *time)
+{
+    static shot without;
+    set_time(time);
+    look((vn_pos){0}, vn_splat(0), between((vn_pos){0}, centre_of("Jupiter")), 0);
+    vn_camera_set_perspective(vn_scene_camera(scene), 0.013);
+    for (int pass = 0; pass < 2; pass++) {
+        ok(vn_object_set_visible(scene, vn_scene_find_body(scene, moon), pass, err));
+        take(pass ? &taken : &without, (vn_draw_options){0});
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < PIXELS; i++)
+        count += taken.ids[i].id == vn_scene_find_body(scene, "Jupiter").id &&
+                 (without.colors[i] >> 8 & 255) > green_at(i) + 15;
+    return count;
+}
+
+/* Sky & Telescope has Io's shadow arrive at 04:35 UTC on 2015-01-24, and Europa's at 06:28. Light
+   then takes 36 minutes from there. */
+TEST(the_shadows_of_jupiters_moons_arrive_when_they_were_seen_to)
+{
+    load((path){VN_SOLAR_SYSTEM}, NULL);
+    ok(vn_scene_set_frame(scene, "Earth", err));
+    ok(vn_object_set_visible(scene, vn_scene_find_body(scene, "Earth"), false, err));
+    vn_scene_set_labels(scene, false);
+    vn_scene_set_traces(scene, false);
+    assert_true(shadow_pixels("Io", "2015-01-24T04:33Z") > 5);
+    ok(vn_scene_set_light_time(scene, VN_SIGHT_ABERRATION, err));
+    assert_int_equal(shadow_pixels("Io", "2015-01-24T04:33Z"), 0);
+    assert_true(shadow_pixels("Io", "2015-01-24T04:37Z") > 0);
+    assert_int_equal(shadow_pixels("Europa", "2015-01-24T06:26Z"), 0);
+    assert_true(shadow_pixels("Europa", "2015-01-24T06:30Z") > 0);
 }
 
 /* The Sun and the moon look equally large from the ground. Where their centres are one radius
@@ -377,6 +421,41 @@ TEST(a_craft_goes_dark_in_a_planets_shadow_but_a_site_at_night_can_be_read)
     assert_true(greens[0] > 180 && greens[1] < 45 && greens[2] > 100);
 }
 
+static double level(double x, double y)
+{
+    return 0;
+}
+
+/* One is in the planet's shadow and one beside it. A box is drawn as a member, and a fine grid in
+   pages of its own. Each in turn is the nearer, and so gives the frame its light. */
+TEST(two_craft_in_one_picture_are_each_lit_by_their_own_place)
+{
+    add_body((vn_body){.name = "Sun",
+                       .position = place("0,0,1au"),
+                       .radii = {7e8, 7e8, 7e8},
+                       .flags = VN_BODY_STAR});
+    add_ball("planet", place("-6e6,0,2e7"), 6e6);
+    vn_vec3 half = vn_splat(5e4), middles[] = {vn_vec(-3e5, 0, 0), vn_vec(3e5, 0, 0)};
+    for (size_t side = 0; side < 2; side++) {
+        add_box(new_model(moved((vn_pos){0}, middles[side])), (vn_box){vn_scale(half, -1), half},
+                NULL);
+        add_terrain(new_model(moved((vn_pos){0}, middles[side])), vn_vec(-5e4, 1e5, 0), 100, 1e3,
+                    level);
+    }
+    for (int turn = 0; turn < 2; turn++) {
+        oracle view = {vn_vec(turn ? 1e5 : -1e5, -2e5, 1.2e6), vn_splat(0)};
+        look((vn_pos){0}, view.eye, view.target, 0);
+        take(&taken, (vn_draw_options){0});
+        for (size_t i = 0; i < 4; i++) {
+            vn_vec3 at =
+                oracle_project(&view, vn_add(middles[i % 2], vn_vec(0, i < 2 ? 0 : 1.5e5, 0)));
+            size_t pixel = (size_t)at.y * WIDTH + (size_t)at.x;
+            assert_true(taken.ids[pixel].id);
+            assert_true(i % 2 ? green_at(pixel) > 150 : green_at(pixel) < 45);
+        }
+    }
+}
+
 /* The model is smaller than the ball that stands for a satellite, and lies in that ball's shadow.
  */
 TEST(a_satellites_model_takes_the_place_of_its_ball_and_its_cone_is_drawn)
@@ -418,6 +497,8 @@ int main(void)
         ON_GPU(a_moon_casts_an_eclipse_and_near_things_cover_a_trace_but_rings_do_not),
         ON_GPU(a_bolt_holds_still_on_the_spinning_orbiting_earth),
         ON_GPU(the_eclipse_of_2024_darkens_mexico_and_there_the_moon_covers_the_sun),
+        ON_GPU(the_shadows_of_jupiters_moons_arrive_when_they_were_seen_to),
+        ON_GPU(two_craft_in_one_picture_are_each_lit_by_their_own_place),
         ON_GPU(a_penumbra_follows_the_covered_share_of_the_star),
         ON_GPU(a_craft_goes_dark_in_a_planets_shadow_but_a_site_at_night_can_be_read),
         ON_GPU(a_satellites_model_takes_the_place_of_its_ball_and_its_cone_is_drawn),

@@ -14,10 +14,12 @@
 
 bool vn_stands_in_for(const vn_sky *sky, const vn_model_data *model, const vn_placed *placed)
 {
-    if (!placed->is_marker || !model->mount.frame || !vn_model_is_content(model))
+    if (!model->mount.frame || model->mount.pad.radius > 0 || !vn_model_is_content(model))
         return false;
     vn_frame frame = vn_sky_body_frame(sky, model->mount.frame);
-    return frame.id == placed->moving.id || frame.id == placed->turning.id;
+    bool is_on_it = frame.id == placed->moving.id || frame.id == placed->turning.id;
+    double half_size = vn_length(vn_box_size(model->bounds)) / 2;
+    return is_on_it && (placed->is_marker || half_size >= placed->body->radius);
 }
 
 /* Of the models that stand in for a body, from its centre: along a unit vector, or in any direction

@@ -11,7 +11,7 @@ typedef struct {
 
 /* A body, with the models that stand in for it; or else a model or an object. */
 vn_status vn_find_subject(const vn_sky *sky, const char *name, vn_subject *out, vn_error *err);
-/* Whether a model is mounted on a body that is only a marker, and so is what shows of it. */
+/* Whether a model is mounted on a body that is smaller or only a marker, and so is what shows. */
 bool vn_stands_in_for(const vn_sky *sky, const vn_model_data *model, const vn_placed *placed);
 
 typedef struct {
