@@ -20,7 +20,7 @@ struct Body {
     id: u32,
     flags: u32,
     first_patch: u32,
-    unused: u32,
+    star_nearness: f32, // 1 over the star's distance in largest radii
 }
 
 @group(1) @binding(1) var<uniform> body: Body;
@@ -116,7 +116,9 @@ fn past_ball(gap: vec3f, radius: f32, blur: f32) -> f32 {
 fn starlight(point: vec3f) -> f32 {
     var share = 1.0;
     for (var i = 0u; i < 4u; i++) {
-        share *= past_ball(body.eclipses[i].xyz - point, body.eclipses[i].w, 0.0);
+        let gap = body.eclipses[i].xyz - point;
+        let parallax = point * (dot(gap, body.light.xyz) * body.star_nearness); // the star's rays spread
+        share *= past_ball(gap + parallax, body.eclipses[i].w, 0.0);
     }
     let to_rings = -point.z / select(body.light.z, 1e-9, abs(body.light.z) < 1e-9);
     let crossing = point + body.light.xyz * to_rings;

@@ -170,7 +170,6 @@ static vn_status place_everything(vn_sky *sky, vn_error *err)
         for (size_t i = 0; i < sky->bodies.count; i++)
             VN_TRY(resolve_body(sky, &sky->bodies.items[i], err));
     }
-    VN_TRY(tell_of_absence(sky, err));
     for (size_t i = 0; i < sky->scene->models.count; i++)
         if (sky->scene->models.items[i]->mount.frame)
             VN_TRY(resolve_model(sky, i, err));

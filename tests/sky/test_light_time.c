@@ -198,7 +198,7 @@ static void assert_framed(void)
     assert_near(hypot(bolt.x - frame.width / 2.0, bolt.y - frame.height / 2.0), 0, 0.01);
     assert_near(bolt.z, 0.5, 1e-5);
     assert_near(ball.y, frame.height / 2.0, 0.01);
-    assert_in_range(ball.x, 0.6 * frame.width, 0.8 * frame.width);
+    assert_near(ball.x / frame.width, 0.7, 0.1);
 }
 
 TEST(a_subject_stays_in_the_middle_with_a_body_behind)

@@ -64,6 +64,7 @@ static void pack_light(const vn_sky *sky, const vn_placed *placed, vn_vec3 sun, 
     if (placed->light != VN_NONE) {
         const vn_placed *star = &sky->bodies.items[placed->light];
         sun = vn_sky_to_star(sky, star, &placed->centre, placed->delay);
+        out->star_nearness = (float)vn_min(radius / vn_length(sun), 1);
         star_angle = vn_min(star->body->radius / vn_length(sun), 1);
     }
     store(out->light, vn_unrotate(placed->axes, vn_unit(sun)), star_angle);

@@ -13,7 +13,8 @@ typedef struct {
     float radii[4], color[4], light[4];
     float eclipses[4][4];
     float rings[4][4], ring_color[4], air[4];
-    uint32_t id, flags, first_patch, unused;
+    uint32_t id, flags, first_patch;
+    float star_nearness;
 } vn_gpu_body;
 
 /* From 0 to 1. As a body grows on the screen, its point fades into a disc. */
