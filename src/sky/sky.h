@@ -22,8 +22,8 @@ typedef struct {
     bool is_double;           /* another kernel's body stands for it */
     bool has_told_of_attitude;
     vn_conic conic; /* of its orbit, now */
-    double delay;             /* seconds: with light time, it is shown as it was so long ago */
-    vn_vec3 shift;            /* how far that moves it, in inertial axes */
+    double delay;   /* seconds: with light time, it is shown as it was so long ago */
+    vn_vec3 shift;  /* how far that moves it, in inertial axes */
 
     /* In world coordinates. */
     vn_pos centre, anchor;       /* the anchor is what its path is about */
