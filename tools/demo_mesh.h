@@ -3,8 +3,9 @@
 #ifndef DEMO_MESH_H
 #define DEMO_MESH_H
 
-#include "base/vec.h"
+#include "demo_vectors.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -40,56 +41,57 @@ static void begin_part(const char *name, finish surface)
 }
 
 /* Counter-clockwise from outside. Without `normals` it is flat. One with no area is left out. */
-static void add_triangle(const vn_vec3 corners[3], const vn_vec3 *normals)
+static void add_triangle(const vector corners[3], const vector *normals)
 {
-    vn_vec3 face = vn_cross(vn_sub(corners[1], corners[0]), vn_sub(corners[2], corners[0]));
-    if (vn_length(face) < 1e-12)
+    vector face = cross(minus(corners[1], corners[0]), minus(corners[2], corners[0]));
+    if (length_of(face) < 1e-12)
         return;
     if (mesh.count + 3 > MOST_VERTICES)
         abort();
     for (int i = 0; i < 3; i++, mesh.count++) {
-        vn_vec3 at = corners[i], normal = vn_unit(normals ? normals[i] : face);
-        vn_store_floats(mesh.vertices[mesh.count], vn_vec(at.x, at.z, -at.y));
-        vn_store_floats(mesh.vertices[mesh.count] + 3, vn_vec(normal.x, normal.z, -normal.y));
+        vector at = corners[i], normal = unit(normals ? normals[i] : face);
+        const double fields[] = {at.x, at.z, -at.y, normal.x, normal.z, -normal.y};
+        for (int field = 0; field < 6; field++)
+            mesh.vertices[mesh.count][field] = (float)fields[field];
     }
 }
 
-static void add_quad(const vn_vec3 corners[4], const vn_vec3 *normals)
+static void add_quad(const vector corners[4], const vector *normals)
 {
     add_triangle(corners, normals);
-    vn_vec3 rest[] = {corners[0], corners[2], corners[3]};
-    add_triangle(rest, normals ? (vn_vec3[]){normals[0], normals[2], normals[3]} : NULL);
+    vector rest[] = {corners[0], corners[2], corners[3]};
+    add_triangle(rest, normals ? (vector[]){normals[0], normals[2], normals[3]} : NULL);
 }
 
 /* Of the outline's piece `i`, or with the piece `other` if that meets it at a gentle angle. It is
    along the axis in x, and outward in y. */
-static vn_vec3 outline_normal(const turn *outline, size_t i, size_t other)
+static vector outline_normal(const turn *outline, size_t i, size_t other)
 {
-    vn_vec3 normals[2];
+    vector normals[2];
     for (size_t k = 0; k < 2; k++) {
         const turn *from = &outline[k ? other : i];
-        normals[k] = vn_unit(vn_vec(from->radius - from[1].radius, from[1].along - from->along, 0));
+        normals[k] = unit(vec(from->radius - from[1].radius, from[1].along - from->along, 0));
     }
-    bool is_gentle = vn_dot(normals[0], normals[1]) > 0.85;
-    return is_gentle ? vn_add(normals[0], normals[1]) : normals[0];
+    bool is_gentle = dot(normals[0], normals[1]) > 0.85;
+    return is_gentle ? plus(normals[0], normals[1]) : normals[0];
 }
 
 /* With up to 8 sides its faces are flat, as on a nut. With more they are smooth. */
-static void add_turned(vn_vec3 base, vn_vec3 axis, int sides, const turn *outline, size_t count)
+static void add_turned(vector base, vector axis, int sides, const turn *outline, size_t count)
 {
-    axis = vn_unit(axis);
+    axis = unit(axis);
     for (size_t i = 0; i + 1 < count; i++) {
-        vn_vec3 ends[] = {outline_normal(outline, i, i ? i - 1 : i),
-                          outline_normal(outline, i, i + 2 < count ? i + 1 : i)};
+        vector ends[] = {outline_normal(outline, i, i ? i - 1 : i),
+                         outline_normal(outline, i, i + 2 < count ? i + 1 : i)};
         for (int side = 0; side < sides; side++) {
-            vn_vec3 corners[4], normals[4];
+            vector corners[4], normals[4];
             for (int k = 0; k < 4; k++) {
                 size_t end = (size_t)k / 2;
                 double angle = 2 * M_PI * (side + (k == 1 || k == 2) + 0.5) / sides;
-                vn_vec3 out = vn_apply(vn_rotation(axis, angle), vn_perpendicular(axis));
+                vector out = around(axis, angle);
                 turn at = outline[i + end];
-                corners[k] = vn_along(vn_along(base, axis, at.along), out, at.radius);
-                normals[k] = vn_along(vn_scale(axis, ends[end].x), out, ends[end].y);
+                corners[k] = along(along(base, axis, at.along), out, at.radius);
+                normals[k] = along(scaled(axis, ends[end].x), out, ends[end].y);
             }
             add_quad(corners, sides > 8 ? normals : NULL);
         }
@@ -99,22 +101,22 @@ static void add_turned(vn_vec3 base, vn_vec3 axis, int sides, const turn *outlin
 #define TURNED(base, axis, sides, ...)                                                             \
     add_turned(base, axis, sides, (turn[]){__VA_ARGS__}, sizeof(turn[]){__VA_ARGS__} / sizeof(turn))
 
-static void add_rod(vn_vec3 from, vn_vec3 to, double radius, int sides)
+static void add_rod(vector from, vector to, double radius, int sides)
 {
-    double length = vn_distance(from, to);
-    TURNED(from, vn_sub(to, from), sides, {0, 0}, {0, radius}, {length, radius}, {length, 0});
+    double length = length_of(minus(to, from));
+    TURNED(from, minus(to, from), sides, {0, 0}, {0, radius}, {length, radius}, {length, 0});
 }
 
 /* From its middle and three half edges, which are right-handed. */
-static void add_block(vn_vec3 middle, vn_vec3 x, vn_vec3 y, vn_vec3 z)
+static void add_block(vector middle, vector x, vector y, vector z)
 {
-    const vn_vec3 halves[] = {x, y, z};
+    const vector halves[] = {x, y, z};
     for (int face = 0; face < 6; face++) {
         double sign = face < 3 ? 1 : -1;
-        vn_vec3 centre = vn_along(middle, halves[face % 3], sign);
-        vn_vec3 u = vn_scale(halves[(face + 1) % 3], sign), v = halves[(face + 2) % 3];
-        add_quad((vn_vec3[]){vn_sub(vn_sub(centre, u), v), vn_sub(vn_add(centre, u), v),
-                             vn_add(vn_add(centre, u), v), vn_add(vn_sub(centre, u), v)},
+        vector centre = along(middle, halves[face % 3], sign);
+        vector u = scaled(halves[(face + 1) % 3], sign), v = halves[(face + 2) % 3];
+        add_quad((vector[]){minus(minus(centre, u), v), minus(plus(centre, u), v),
+                            plus(plus(centre, u), v), plus(minus(centre, u), v)},
                  NULL);
     }
 }
@@ -125,17 +127,21 @@ typedef enum { SCENE_NODES, NODES, MESHES, MATERIALS, ACCESSORS, GLTF_LISTS } gl
 
 static void print_accessors(FILE *json, size_t first, size_t end)
 {
-    vn_box box = vn_empty_box();
-    for (size_t i = first; i < end; i++)
-        vn_box_add(&box, vn_load_floats(mesh.vertices[i]));
+    double low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
+    for (size_t i = first; i < end; i++) {
+        for (int axis = 0; axis < 3; axis++) {
+            low[axis] = fmin(low[axis], mesh.vertices[i][axis]);
+            high[axis] = fmax(high[axis], mesh.vertices[i][axis]);
+        }
+    }
     for (size_t field = 0; field < 2; field++) {
         fprintf(json,
                 "%s{\"bufferView\":0,\"byteOffset\":%zu,\"componentType\":5126,\"type\":\"VEC3\","
                 "\"count\":%zu",
                 field ? "}," : "", first * sizeof *mesh.vertices + field * 12, end - first);
         if (field == 0)
-            fprintf(json, ",\"min\":[%.17g,%.17g,%.17g],\"max\":[%.17g,%.17g,%.17g]", box.min.x,
-                    box.min.y, box.min.z, box.max.x, box.max.y, box.max.z);
+            fprintf(json, ",\"min\":[%.17g,%.17g,%.17g],\"max\":[%.17g,%.17g,%.17g]", low[0],
+                    low[1], low[2], high[0], high[1], high[2]);
     }
     fputc('}', json);
 }

@@ -10,17 +10,17 @@
 #define BUS_BOTTOM (-0.6)
 #define DISH_RADIUS 1.55
 #define DISH_RIM 1.3 /* its height */
-#define CAMERA_AXIS vn_vec(0, 12, -5)
+#define CAMERA_AXIS vec(0, 12, -5)
 #define DEGREE (M_PI / 180)
 
 static const finish gold = {{0.83, 0.5, 0.12}, 0.65, 0.42}, white = {{0.8, 0.8, 0.78}, 0, 0.7},
                     steel = {{0.62, 0.63, 0.66}, 0.6, 0.35}, black = {{0.035, 0.035, 0.04}, 0, 0.5},
                     graphite = {{0.13, 0.135, 0.15}, 0.3, 0.5};
-static const vn_vec3 up = {{0, 0, 1}};
+static const vector up = {0, 0, 1};
 
-static vn_vec3 at(double degrees, double radius, double height)
+static vector at(double degrees, double radius, double height)
 {
-    return vn_vec(radius * cos(degrees * DEGREE), radius * sin(degrees * DEGREE), height);
+    return vec(radius * cos(degrees * DEGREE), radius * sin(degrees * DEGREE), height);
 }
 
 /* From -1 to 1, and always the same for the same three numbers. */
@@ -31,7 +31,7 @@ static double wobble(int a, int b, int c)
 }
 
 /* A hexagon head on a washer. `size` is the thread's diameter, and `sides` those of round parts. */
-static void add_bolt(vn_vec3 seat, vn_vec3 axis, double size, int sides)
+static void add_bolt(vector seat, vector axis, double size, int sides)
 {
     double washer = 0.18 * size, top = washer + 0.65 * size, corner = 0.92 * size;
     TURNED(seat, axis, sides, {0, 1.15 * size}, {washer, 1.15 * size}, {washer, 0});
@@ -43,17 +43,17 @@ static void add_bolt(vn_vec3 seat, vn_vec3 axis, double size, int sides)
 static void add_blanket(int side)
 {
     enum { CELLS = 14 };
-    vn_vec3 left = at(45 * side - 22.5, BUS_RADIUS, 0), right = at(45 * side + 22.5, BUS_RADIUS, 0);
+    vector left = at(45 * side - 22.5, BUS_RADIUS, 0), right = at(45 * side + 22.5, BUS_RADIUS, 0);
     for (int cell = 0; cell < CELLS * CELLS; cell++) {
-        vn_vec3 corners[4];
+        vector corners[4];
         for (int k = 0; k < 4; k++) {
             int column = cell % CELLS + (k == 1 || k == 2), row = cell / CELLS + k / 2;
             double is_free = column % CELLS && row % CELLS;
             double across = (column + 0.3 * is_free * wobble(column, row, side)) / CELLS;
             double rise = (row + 0.3 * is_free * wobble(row, side, column)) / CELLS;
-            vn_vec3 bulge = at(45 * side, is_free * (0.014 + 0.009 * wobble(side, column, row)),
-                               BUS_BOTTOM + rise * (BUS_TOP - BUS_BOTTOM));
-            corners[k] = vn_add(vn_lerp(left, right, across), bulge);
+            vector bulge = at(45 * side, is_free * (0.014 + 0.009 * wobble(side, column, row)),
+                              BUS_BOTTOM + rise * (BUS_TOP - BUS_BOTTOM));
+            corners[k] = plus(mixed(left, right, across), bulge);
         }
         add_quad(corners, NULL);
     }
@@ -83,8 +83,8 @@ static void build_bus(void)
     begin_part("Bolts", steel);
     for (int side = 0; side < 8; side++) {
         for (int i = 0; i < 8; i++) {
-            vn_vec3 seat = at(45 * side, flat + 0.04 * cos(22.5 * DEGREE), decks[i / 4] + 0.035);
-            add_bolt(vn_add(seat, at(45 * side + 90, 0.19 * (i % 4 - 1.5), 0)), at(45 * side, 1, 0),
+            vector seat = at(45 * side, flat + 0.04 * cos(22.5 * DEGREE), decks[i / 4] + 0.035);
+            add_bolt(plus(seat, at(45 * side + 90, 0.19 * (i % 4 - 1.5), 0)), at(45 * side, 1, 0),
                      0.014, 10);
         }
     }
@@ -107,7 +107,7 @@ static void build_dish(void)
         outline[2 * STEPS + 1 - i] = (turn){height, share * DISH_RADIUS};
     }
     begin_part("Dish", white);
-    add_turned(vn_splat(0), up, 96, outline, 2 * STEPS + 2);
+    add_turned(vec(0, 0, 0), up, 96, outline, 2 * STEPS + 2);
     TURNED(at(0, 0, 0.8), up, 24, {0, 0.16}, {0.4, 0.07}, {0.5, 0.1}, {0.5, 0});
     TURNED(at(0, 0, 1.9), up, 32, {0, 0}, {0.02, 0.12}, {0.08, 0.26}, {0.1, 0.26}, {0.16, 0.05},
            {0.34, 0.04}, {0.34, 0});
@@ -120,33 +120,32 @@ static void build_dish(void)
 static void build_lug(void)
 {
     const double size = 0.012, pitch = 0.00175;
-    vn_vec3 seat = at(0, DISH_RADIUS + 0.03, DISH_RIM + 0.006);
+    vector seat = at(0, DISH_RADIUS + 0.03, DISH_RIM + 0.006);
     begin_part("Lug", gold);
     TURNED(seat, up, 48, {-0.0058, 0}, {-0.0058, 0.021}, {-0.001, 0.021}, {0, 0.02}, {0, 0});
-    add_block(vn_add(seat, at(0, -0.04, -0.0032)), at(0, 0.04, 0), at(90, 0.0205, 0),
-              at(0, 0, 0.003));
+    add_block(plus(seat, at(0, -0.04, -0.0035)), at(0, 0.04, 0), at(90, 0.017, 0),
+              at(0, 0, 0.0018));
     begin_part("Bolt 1", steel);
     add_bolt(seat, up, size, 48);
-    add_bolt(vn_add(seat, at(0, 0, -0.0058)), vn_scale(up, -1), size, 48);
+    add_bolt(plus(seat, at(0, 0, -0.0058)), scaled(up, -1), size, 48);
     for (int ridge = 0; ridge < 9; ridge++)
-        TURNED(vn_add(seat, at(0, 0, -0.0157 - pitch * (ridge + 1))), up, 32, {0, 0},
+        TURNED(plus(seat, at(0, 0, -0.0157 - pitch * (ridge + 1))), up, 32, {0, 0},
                {0, size / 2 - 0.001}, {pitch / 2, size / 2}, {pitch, size / 2 - 0.001});
 }
 
 /* Three rails with battens and diagonals. */
-static void add_truss(vn_vec3 from, vn_vec3 to, double radius, int bays)
+static void add_truss(vector from, vector to, double radius, int bays)
 {
-    vn_vec3 axis = vn_unit(vn_sub(to, from)), rails[4];
+    vector axis = unit(minus(to, from)), rails[4];
     for (int rail = 0; rail < 4; rail++)
-        rails[rail] = vn_scale(
-            vn_apply(vn_rotation(axis, 120 * DEGREE * rail), vn_perpendicular(axis)), radius);
+        rails[rail] = scaled(around(axis, 120 * DEGREE * rail), radius);
     for (int rail = 0; rail < 3; rail++) {
-        add_rod(vn_add(from, rails[rail]), vn_add(to, rails[rail]), 0.012, 6);
+        add_rod(plus(from, rails[rail]), plus(to, rails[rail]), 0.012, 6);
         for (int bay = 0; bay < bays; bay++) {
-            vn_vec3 inner = vn_lerp(from, to, (double)bay / bays);
-            vn_vec3 outer = vn_lerp(from, to, (bay + 1.0) / bays);
-            add_rod(vn_add(inner, rails[rail]), vn_add(outer, rails[rail + 1]), 0.006, 4);
-            add_rod(vn_add(outer, rails[rail]), vn_add(outer, rails[rail + 1]), 0.006, 4);
+            vector inner = mixed(from, to, (double)bay / bays);
+            vector outer = mixed(from, to, (bay + 1.0) / bays);
+            add_rod(plus(inner, rails[rail]), plus(outer, rails[rail + 1]), 0.006, 4);
+            add_rod(plus(outer, rails[rail]), plus(outer, rails[rail + 1]), 0.006, 4);
         }
     }
 }
@@ -163,13 +162,13 @@ static void build_booms(void)
     add_rod(at(sensors, 4.2, 0.1), at(sensors, 4.5, 0.1), 0.14, 20);
 
     begin_part("Generator", graphite);
-    vn_vec3 axis = vn_unit(at(0, 3, -1)), root = at(0, 1.6, -0.6);
+    vector axis = unit(at(0, 3, -1)), root = at(0, 1.6, -0.6);
     TURNED(root, axis, 24, {0, 0}, {0, 0.18}, {0.05, 0.18}, {0.05, 0.12}, {1.15, 0.12}, {1.2, 0.08},
            {1.2, 0});
     for (int fin = 0; fin < 8; fin++) {
-        vn_vec3 out = vn_apply(vn_rotation(axis, 45 * DEGREE * fin + 0.3), vn_perpendicular(axis));
-        add_block(vn_along(vn_along(root, axis, 0.6), out, 0.19), vn_scale(axis, 0.5),
-                  vn_scale(out, 0.08), vn_scale(vn_cross(axis, out), 0.004));
+        vector out = around(axis, 45 * DEGREE * fin + 0.3);
+        add_block(along(along(root, axis, 0.6), out, 0.19), scaled(axis, 0.5), scaled(out, 0.08),
+                  scaled(cross(axis, out), 0.004));
     }
     begin_part("Camera", black);
     TURNED(at(90, 0.8, 0), CAMERA_AXIS, 24, {0, 0}, {0, 0.16}, {0.5, 0.16}, {0.5, 0.19},
@@ -184,8 +183,8 @@ static bool write_orbit(FILE *file)
     enum { STEP = 120, SECONDS = 2 * 86400 };
     const double gm = 4902.8, a = 6000, e = 0.65, rate = sqrt(gm / (a * a * a));
     const double b = a * sqrt(1 - e * e);
-    vn_vec3 to_lowest = vn_unit(at(225, 1, -0.35));
-    vn_vec3 onward = vn_apply(vn_rotation(to_lowest, 60 * DEGREE), at(315, 1, 0));
+    vector to_lowest = unit(at(225, 1, -0.35));
+    vector onward = around(to_lowest, 60 * DEGREE);
     fputs("CCSDS_OEM_VERS = 2.0\nCREATION_DATE = 2026-06-01T00:00:00\nORIGINATOR = VERNIER DEMO\n\n"
           "META_START\nOBJECT_NAME = Probe\nOBJECT_ID = 2026-999A\nCENTER_NAME = MOON\n"
           "REF_FRAME = EME2000\nTIME_SYSTEM = UTC\nSTART_TIME = 2026-06-25T00:00:00\n"
@@ -197,9 +196,9 @@ static bool write_orbit(FILE *file)
         for (int i = 0; i < 80; i++) /* Kepler's equation, which gains a factor of e each time */
             anomaly = mean + e * sin(anomaly);
         double speed = rate / (1 - e * cos(anomaly));
-        vn_vec3 p = vn_along(vn_scale(to_lowest, a * (cos(anomaly) - e)), onward, b * sin(anomaly));
-        vn_vec3 v = vn_along(vn_scale(to_lowest, -a * sin(anomaly) * speed), onward,
-                             b * cos(anomaly) * speed);
+        vector p = along(scaled(to_lowest, a * (cos(anomaly) - e)), onward, b * sin(anomaly));
+        vector v =
+            along(scaled(to_lowest, -a * sin(anomaly) * speed), onward, b * cos(anomaly) * speed);
         fprintf(file, "2026-06-%02dT%02d:%02d:00 %.6f %.6f %.6f %.9f %.9f %.9f\n", 25 + t / 86400,
                 t / 3600 % 24, t / 60 % 60, p.x, p.y, p.z, v.x, v.y, v.z);
     }
