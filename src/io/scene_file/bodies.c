@@ -193,12 +193,12 @@ static vn_status read_map(const reading *r, const vn_entry *entry, vn_body_data 
     VN_TRY(vn_entry_text(entry, "map", &name));
     if (!*name)
         return VN_OK;
-    body->make_map = strcmp(name, VN_BUILT_IN) == 0 ? vn_built_in_map(r->body.name) : NULL;
-    if (body->make_map)
+    if (strcmp(name, VN_BUILT_IN) == 0) {
+        body->make_map = vn_built_in_map(r->body.name);
         return vn_remember_file(body, VN_MAP_FILE, "", entry->err);
-    vn_input *map = NULL;
-    if (strcmp(name, VN_BUILT_IN) != 0)
-        VN_TRY(open_named(r, entry, "map", &map));
+    }
+    vn_input *map;
+    VN_TRY(open_named(r, entry, "map", &map));
     vn_status status = vn_read_body_map(body, map, (vn_notes){entry->notes}, entry->err);
     vn_input_release(map);
     return status;

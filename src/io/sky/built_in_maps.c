@@ -1,5 +1,5 @@
-/* The built-in maps other than Earth's, which are made only when their body first shows as a disc.
-   The Moon's is a picture. Those of cloudy bodies are painted: belts and zones at about their usual
+/* The built-in maps, which are made only when their body first shows as a disc. Earth's and the
+   Moon's are pictures. Those of cloudy bodies are painted: belts and zones at about their usual
    latitudes, stirred by seeded noise. They are likenesses, and no eddy is a real one. */
 #include "base/map.h"
 #include "base/text.h"
@@ -112,15 +112,25 @@ static vn_status paint_titan(vn_body_data *body, vn_error *err)
     return paint(body, (cloud_deck){titan, 128, 256, 0.4, 0.004}, err);
 }
 
-static vn_status decode_moon(vn_body_data *body, vn_error *err)
+static vn_status decode(vn_body_data *body, const char *bytes, size_t size, vn_error *err)
 {
     vn_image_data map = {0};
-    vn_status status = vn_decode_image(&body->mem, vn_moon_png, vn_moon_png_size, &map, err);
+    vn_status status = vn_decode_image(&body->mem, bytes, size, &map, err);
     if (status)
         vn_free(&body->mem, map.pixels);
     else
         vn_body_take_map(body, map);
     return status;
+}
+
+static vn_status decode_earth(vn_body_data *body, vn_error *err)
+{
+    return decode(body, vn_earth_png, vn_earth_png_size, err);
+}
+
+static vn_status decode_moon(vn_body_data *body, vn_error *err)
+{
+    return decode(body, vn_moon_png, vn_moon_png_size, err);
 }
 
 vn_map_maker *vn_built_in_map(const char *name)
@@ -135,5 +145,5 @@ vn_map_maker *vn_built_in_map(const char *name)
     for (size_t i = 0; i < VN_COUNT(maps); i++)
         if (vn_same_word(name, maps[i].name))
             return maps[i].make;
-    return NULL;
+    return decode_earth;
 }

@@ -8,8 +8,6 @@
 #include "io/source/paths.h"
 #include "scene/provenance.h"
 
-#include "io_data.h"
-
 enum { NO_HEIGHT = INT16_MIN }; /* the usual mark of a void in 16-bit grids */
 #define ROUGHEST 2000.0         /* metres between neighbouring heights, on average */
 
@@ -52,15 +50,13 @@ static vn_status decode_map(const vn_allocator *mem, const vn_input *input, vn_n
 vn_status vn_read_body_map(vn_body_data *body, const vn_input *input, vn_notes notes, vn_error *err)
 {
     vn_image_data map = {0};
-    vn_status status =
-        input ? decode_map(&body->mem, input, notes, &map, err)
-              : vn_decode_image(&body->mem, vn_earth_png, vn_earth_png_size, &map, err);
+    vn_status status = decode_map(&body->mem, input, notes, &map, err);
     if (status) {
         vn_free(&body->mem, map.pixels);
         return status;
     }
     vn_body_take_map(body, map);
-    return vn_remember_file(body, VN_MAP_FILE, input ? input->name : "", err);
+    return vn_remember_file(body, VN_MAP_FILE, input->name, err);
 }
 
 /* ---- Elevation grids ---- */

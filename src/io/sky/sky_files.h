@@ -68,7 +68,7 @@ vn_body_data *vn_known_body(const vn_scene *scene, const vn_model_data *model, c
                             size_t length);
 vn_status vn_entry_time(const vn_entry *entry, const char *key, vn_time *time);
 
-/* built_in_maps.c: by a body's name. NULL for any that has Earth's. */
+/* built_in_maps.c: by a body's name. Any other body gets Earth's. */
 vn_map_maker *vn_built_in_map(const char *name);
 
 #endif
