@@ -17,6 +17,7 @@ struct Body {
     rings: array<vec4f, 4>,    // inner and outer radius, and opacity
     ring_color: vec4f,
     air: vec4f, // optical depth straight up; w: its height
+    smog: vec4f, // the colour of the lower air; w: from 0 to 1, how much it has of that
     id: u32,
     flags: u32,
     first_patch: u32,
@@ -137,7 +138,7 @@ fn lit_surface(color: vec3f, point: vec3f, up: vec3f, normal: vec3f, sun_share: 
     let height = dot(up, body.light.xyz);
     let share = starlight(point);
     let direct = saturate(dot(normal, body.light.xyz)) * saturate(height * 12.0 + 1.0) * sun_share;
-    let from_air = min(body.air.rgb * 0.5 + body.air.b * 0.4, vec3f(0.3)) * saturate(height * 3.0 + 0.4);
+    let from_air = min(body.air.rgb * 0.5 + body.air.b * 0.4, vec3f(0.3)) * saturate(height * 3.0 + 0.4) * (1.0 - body.smog.w);
     return color * ((1.15 * direct + from_air) * share + body.color.w);
 }
 
@@ -167,7 +168,8 @@ fn haze(ray: Ray, end: f32, gain: f32) -> Haze {
             // Of the star over the horizon, which dips with altitude.
             let height = dot(normalize(point), body.light.xyz) + sqrt(max(2.0 * (length(point) - 1.0), 0.0)) * 0.5;
             let air_mass = exp(min(-25.0 * min(height, 0.0), 20.0)) / (max(height, 0.0) + 0.08);
-            light += clear * (1.0 - through) * exp(-body.air.rgb * (density + 0.02) * air_mass * 0.6) *
+            let tint = mix(vec3f(1.0), body.smog.rgb, body.smog.w * smoothstep(0.0, 0.03, density));
+            light += tint * clear * (1.0 - through) * exp(-body.air.rgb * (density + 0.02) * air_mass * 0.6) *
                      saturate(height * 8.0 + 1.0) * share;
             clear *= through;
         }
@@ -175,8 +177,8 @@ fn haze(ray: Ray, end: f32, gain: f32) -> Haze {
     return Haze(light * gain, clear.g);
 }
 
-// Over ground the haze is kept faint, so that the ground can be read.
+// Over ground the haze is kept faint, so that the ground can be read. Smog is all there is to see.
 fn hazy(color: vec3f, ray: Ray, distance: f32) -> vec3f {
-    let air = haze(ray, distance - ray.to_nearest, 0.4);
-    return tone_map(color * mix(air.clear, 1.0, 0.3) + air.light);
+    let air = haze(ray, distance - ray.to_nearest, mix(0.4, 1.25, body.smog.w));
+    return tone_map(color * mix(air.clear, 1.0, 0.3 * (1.0 - body.smog.w)) + air.light);
 }

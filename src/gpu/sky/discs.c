@@ -1,6 +1,7 @@
 /* Bodies that are more than a point, from far to near and before all models. A body's ellipsoid is
    ray-traced in a quad around it, and close by it gives way to patches of terrain. Its air is drawn
-   under it. Its rings are a pass of their own, since they go over the bodies that are points. */
+   under it. Its rings are a pass of their own, since they go over the bodies that are points,
+   unless a nearer body's air must go over them. */
 #include "gpu/sky/discs.h"
 
 #include "gpu/pass.h"
@@ -18,6 +19,7 @@ enum {
 typedef struct {
     const vn_seen *seen;
     WGPUTextureView map;
+    size_t veil; /* the first later disc with air that is before all of its rings; 0: none */
 } disc;
 
 typedef struct {
@@ -89,6 +91,29 @@ static vn_status upload_discs(const vn_renderer *renderer, discs_state *state, v
     return VN_OK;
 }
 
+static bool has_rings(const vn_body *body)
+{
+    for (size_t ring = 0; ring < VN_MAX_RINGS; ring++)
+        if (body->rings[ring].opacity > 0)
+            return true;
+    return false;
+}
+
+static void find_veils(discs_state *state)
+{
+    for (size_t i = 0; i < state->discs.count; i++) {
+        disc *ringed = &state->discs.items[i];
+        if (!has_rings(&ringed->seen->placed->body->given))
+            continue;
+        double nearest = ringed->seen->distance - ringed->seen->reach;
+        for (size_t k = i + 1; k < state->discs.count && !ringed->veil; k++) {
+            const vn_seen *other = state->discs.items[k].seen;
+            if (other->placed->body->given.air_height > 0 && other->distance < nearest)
+                ringed->veil = k;
+        }
+    }
+}
+
 static vn_status prepare(vn_renderer *renderer, void *own, vn_error *err)
 {
     static const WGPUSamplerDescriptor around_globe = {.addressModeU = WGPUAddressMode_Repeat,
@@ -115,6 +140,7 @@ static vn_status prepare(vn_renderer *renderer, void *own, vn_error *err)
     }
     if (!state->discs.count)
         return VN_OK;
+    find_veils(state);
     state->sampler = vn_sampler(device, &around_globe);
     vn_pool_update(device, &state->pool, sky);
     return upload_discs(renderer, state, err);
@@ -176,7 +202,11 @@ static void draw_discs(const vn_shot *shot, void *own)
     bool for_color = shot->target == VN_TO_COLOR;
     for (size_t i = 0; i < state->discs.count; i++) {
         const vn_seen *seen = state->discs.items[i].seen;
-        if (for_color && vn_is_lit(shot->renderer) && seen->placed->body->given.air_height > 0)
+        bool has_air = for_color && seen->placed->body->given.air_height > 0;
+        for (size_t ringed = 0; has_air && ringed < i; ringed++)
+            if (state->discs.items[ringed].veil == i)
+                draw_layer(shot, state, ringed, 0);
+        if (has_air && vn_is_lit(shot->renderer))
             draw_layer(shot, state, i, VN_AIR);
         if (seen->terrain.count)
             draw_terrain(shot, state, i);
@@ -185,19 +215,12 @@ static void draw_discs(const vn_shot *shot, void *own)
     }
 }
 
-static bool has_rings(const vn_body *body)
-{
-    for (size_t ring = 0; ring < VN_MAX_RINGS; ring++)
-        if (body->rings[ring].opacity > 0)
-            return true;
-    return false;
-}
-
 static void draw_rings(const vn_shot *shot, void *unused)
 {
     const discs_state *state = vn_state_of(shot->renderer, &vn_discs_pass);
     for (size_t i = 0; i < state->discs.count; i++)
-        if (has_rings(&state->discs.items[i].seen->placed->body->given))
+        if (has_rings(&state->discs.items[i].seen->placed->body->given) &&
+            !state->discs.items[i].veil)
             draw_layer(shot, state, i, 0);
 }
 

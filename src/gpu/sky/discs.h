@@ -12,7 +12,7 @@ typedef struct {
     float across[4], down[4], depth[4];
     float radii[4], color[4], light[4];
     float eclipses[4][4];
-    float rings[4][4], ring_color[4], air[4];
+    float rings[4][4], ring_color[4], air[4], smog[4];
     uint32_t id, flags, first_patch;
     float star_nearness;
 } vn_gpu_body;

@@ -131,7 +131,8 @@ vn_status vn_bearing_before(const vn_sky *sky, const vn_pos *place, const char *
     vn_vec3 to_body = vn_delta(&body->centre, place), toward = vn_unit(to_body);
     if (vn_largest(to_body) == 0)
         return vn_fail(err, VN_BAD_ARGUMENT, "'%.200s' cannot be behind itself", behind);
-    if (vn_largest(up) == 0)
+    bool has_up = vn_largest(up) > 0;
+    if (!has_up)
         up = vn_cross(toward, vn_sky_daylight(sky, place).toward);
     vn_vec3 left = vn_cross(up, toward);
     left = vn_length(left) > 1e-3 * vn_length(up) ? vn_unit(left) : vn_perpendicular(toward);
@@ -140,9 +141,13 @@ vn_status vn_bearing_before(const vn_sky *sky, const vn_pos *place, const char *
     lens view = lens_of(sky->scene->camera, fov);
     double half_width = atan(view.half_height * view.aspect);
     double body_angle = asin(vn_min(body->body->radius / vn_length(to_body), 1));
-    double aside = vn_max(0.45 * half_width, body_angle - 0.3 * half_width);
-    *out = (vn_bearing){vn_along(vn_scale(toward, cos(aside)), left, sin(aside)),
-                        vn_cross(toward, left)};
+    double aside = vn_max(0.55 * half_width, body_angle - 0.3 * half_width);
+    out->forward = vn_along(vn_scale(toward, cos(aside)), left, sin(aside));
+
+    /* As a body comes to fill the sky the view rolls, until its horizon is level. */
+    double levelling = has_up ? 0 : vn_clamp((body_angle / VN_DEGREE - 40) / 20, 0, 1);
+    double roll = VN_PI / 2 * levelling * levelling * (3 - 2 * levelling);
+    out->up = vn_apply(vn_rotation(out->forward, -roll), vn_cross(toward, left));
     return VN_OK;
 }
 
