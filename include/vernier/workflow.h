@@ -103,6 +103,7 @@ typedef struct {
        draw. It may leave `*renderer` NULL, and must if there is no `scene`. */
     vn_status (*lend_gpu)(void *user, bool software, vn_device **device, vn_renderer **renderer,
                           vn_error *err);
+    uint64_t has_time; /* non-zero: the time of `scene` was stated, and gives a site its true sun */
 } vn_job_host;
 
 VN_API vn_status vn_job_create(const char *name, const vn_job_host *host, vn_job **out,

@@ -15,6 +15,8 @@ from . import _calls, _geometry, _installation, _running
 from . import _capi as c
 from ._arrays import pointer
 from ._calls import Call
+from ._errors import UsageError
+from ._inputs import each_input
 from ._library import ScenePointer, check, filled, lib, text
 from ._notebook import Page
 from ._results import Capture, Picture, Result, Surface
@@ -33,7 +35,9 @@ MOST_NAMES = 5  # of models, in a scene's repr
 def _request(job: str, arguments: Arguments) -> Request:
     keywords = {k: v for k, v in arguments.items() if k not in ("self", "inputs", "progress")}
     if arguments.get("inputs"):
-        keywords["input"] = list(arguments["inputs"])
+        keywords["input"] = [x for given in arguments["inputs"] for x in each_input(given, "input")]
+        if not keywords["input"]:
+            raise UsageError("the list of inputs is empty")
     if job == "share" and keywords["viewer"] is None:
         keywords["viewer"] = _installation.viewer_page()
     return Request(job, Settings(job, keywords))
@@ -105,16 +109,6 @@ def page(job: str, arguments: Arguments) -> Page:
         return Page(output.read_text(encoding="utf-8"))
 
 
-def _keep_view(end: Finished) -> None:
-    """Later jobs read no scene file again, so the scene keeps the pose and sun that one gave."""
-    end.owner.is_posed |= end.result.posed
-    style = filled(c.vn_style(), lib.vn_scene_get_style, end.scene)
-    if "sun" in end.result and (end.owner.has_true_sun or not any(style.sun)):
-        style.sun[:] = end.result.sun
-        end.owner.has_true_sun = True
-        check(lib.vn_scene_set_style, end.scene, style)
-
-
 def _summary(scene: ScenePointer) -> str:
     count = lib.vn_scene_model_count(scene)
     models = [lib.vn_scene_model(scene, number) for number in range(min(count, MOST_NAMES))]
@@ -128,8 +122,8 @@ def scene(_job: str, arguments: Arguments) -> "Scene":
     from ._scene import Scene
 
     def finish(end: Finished) -> Scene:
-        end.owner.has_true_sun &= arguments.get("sun") is None
-        _keep_view(end)
+        end.owner.is_posed |= end.result.posed
+        end.owner.has_true_sun |= "sun" in end.result
         end.owner.summary = _summary(end.scene)
         end.owner.reprojects &= not arguments["no_reproject"]
         return arguments["self"] if "self" in arguments else Scene._around(end.owner)

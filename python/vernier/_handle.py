@@ -49,7 +49,7 @@ class Handle:
         self.sources = sources
         self.summary = "of nothing"
         self.is_posed = False  # otherwise each job fits the view anew
-        self.has_true_sun = False  # the style's sun is that of the time, and nobody's choice
+        self.has_true_sun = False  # from a time that was stated
         self.reprojects = True
         self.index: Pointer[c.vn_deviation] | None = None  # of the last `distances`
         self.index_key: object = None

@@ -80,7 +80,7 @@ def _from_array(values: Any, option: str) -> File | Geometry:
 def _is_table(items: list[Any]) -> bool:
     """Whether a list is the rows of one array, and not several inputs."""
     first = items[0]
-    is_row = isinstance(first, list | tuple) or getattr(first, "ndim", None) == 1
+    is_row = isinstance(first, list | tuple) or (isinstance(first, np.ndarray) and first.ndim == 1)
     return is_row and len(first) > 0 and isinstance(next(iter(first)), numbers.Number)
 
 

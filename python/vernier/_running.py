@@ -78,14 +78,15 @@ def _conclude(job: "Pointer[c.vn_job]", err: c.vn_error) -> Result:
 
 @contextlib.contextmanager
 def _job(
-    call: Call, request: Request, sources: Sources, scene: "ScenePointer | None", fits_view: bool
+    call: Call, request: Request, sources: Sources, lent: tuple[Handle, ScenePointer] | None
 ) -> Iterator[tuple["Pointer[c.vn_job]", c.vn_error]]:
     """A job that has run, and its error record."""
     settings = request.settings.named(sources)
-    loan, film, err = _gpu.Loan(scene), Film(), c.vn_error()
+    loan, film, err = _gpu.Loan(lent[1] if lent else None), Film(), c.vn_error()
     host = _host(call, request, sources, loan, film)
-    if scene is not None:
-        host.scene, host.fits_view = scene, fits_view
+    if lent:
+        owner, host.scene = lent
+        host.fits_view, host.has_time = not owner.is_posed, owner.has_true_sun
     job = created(c.vn_job, lib.vn_job_create, request.job.encode(), host)
     try:
         for name, value in settings:
@@ -102,7 +103,7 @@ def _job(
 def on_new_scene(call: Call, request: Request) -> Finished:
     sources = Sources()
     owner = None  # it outlives the job
-    with _job(call, request, sources, None, False) as (job, err):
+    with _job(call, request, sources, None) as (job, err):
         scene = lib.vn_job_take_scene(job)
         if scene:
             owner = Handle(scene, sources)
@@ -120,7 +121,7 @@ def on_scene(
     owner.drop_index()
     sources = Sources(owner.sources)
     with owner.trying(call, scene, lasts):
-        with _job(call, request, sources, scene, not owner.is_posed) as (job, err):
+        with _job(call, request, sources, (owner, scene)) as (job, err):
             result = _conclude(job, err)
         yield Finished(result, scene, owner)
         if lasts:

@@ -85,6 +85,7 @@ vn_status vn_job_create(const char *name, const vn_job_host *host, vn_job **out,
     job->scene = lent.scene;
     job->device = lent.device;
     job->renderer = lent.renderer;
+    job->has_time = lent.scene && lent.has_time;
     *out = job;
     return VN_OK;
 }
