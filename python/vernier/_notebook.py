@@ -3,11 +3,13 @@
 import base64
 import html
 
+WIDEST = 890  # pixels; any wider, and the viewer's panels open beside the view and crowd it
+
 
 class Page:
     """A page of the web viewer that holds its scene, and needs no network. `html` is its text."""
 
-    def __init__(self, text: str, height: int = 540) -> None:
+    def __init__(self, text: str, height: int = 620) -> None:
         self.html = text
         self.height = height  # pixels, in a notebook
 
@@ -16,7 +18,7 @@ class Page:
 
     def _repr_html_(self) -> str:
         """A frame keeps the viewer's styles and scripts apart from the notebook's."""
-        style = f"width: 100%; height: {self.height:d}px; border: 0"
+        style = f"width: 100%; max-width: {WIDEST}px; height: {self.height:d}px; border: 0"
         content = html.escape(self.html)
         return f'<div><iframe title="Vernier" style="{style}" allow="fullscreen" srcdoc="{content}"></iframe></div>'
 
