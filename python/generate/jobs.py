@@ -142,6 +142,7 @@ FORMS = {
     "str | int": "BODY",
     "Time": "ISO8601",
     "Numbers": "WxH",
+    "int | Numbers": "N,N...",
 }
 BY_FORM = {form: annotation for annotation, forms in FORMS.items() for form in forms.split()}
 
