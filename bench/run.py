@@ -8,6 +8,7 @@ from pathlib import Path
 
 import answers
 import card
+import distances
 import growth
 import ifc
 import loading
@@ -37,6 +38,7 @@ def main(build: Path, wanted: list[str]) -> None:
         "change": terrain.change(build),
         "stockpile": terrain.stockpile(build),
         "queries": answers.queries(build),
+        "python": distances.rows(build),
         "las": answers.reading(build, data / "points.las", "PDAL"),
         "laz": answers.reading(build, data / "points.laz", "lazrs"),
         "ifc": ifc.reading(build),
@@ -67,6 +69,7 @@ def main(build: Path, wanted: list[str]) -> None:
         *terrain_rows,
         "building",
         "verification",
+        "python",
         "ifc",
         "ifc-growth",
     }:
