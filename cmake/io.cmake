@@ -25,7 +25,7 @@ if(VERNIER_SPICE) # Nothing links to it, and it exports five names of CSPICE's o
 endif()
 if(VERNIER_GEO)
     vernier_library(geo modules/geo)
-    target_link_libraries(vernier_geo PRIVATE dependency::proj)
+    target_link_libraries(vernier_geo PRIVATE ${CMAKE_DL_LIBS} dependency::proj)
     add_dependencies(vernier_io vernier_geo)
 endif()
 # Draco's archive names this marker of a newer libstdc++, and never calls it. Left undefined, it would

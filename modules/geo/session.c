@@ -1,5 +1,6 @@
 /* A session is a PROJ context with the objects that were made in it, which all end with it. */
 #include "geo/system.h"
+#include "platform/modules.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,12 +23,29 @@ static void set_grid_folders(PJ_CONTEXT *context)
     proj_context_set_search_paths(context, VN_COUNT(folders), folders);
 }
 
+/* An active conda environment, QGIS and some Python packages set PROJ_DATA for their own PROJ,
+   whose database ours may refuse. The one that was installed with Vernier then stands in. */
+static void fall_back_on_own_database(PJ_CONTEXT *context)
+{
+    char own[4096];
+    if (!proj_context_get_database_path(context) &&
+        vn_path_beside_module("../share/proj/proj.db", own, sizeof own))
+        proj_context_set_database_path(context, own, NULL, NULL);
+}
+
+/* PROJ prints some errors whatever its log's level. */
+static void ignore_message(void *context, int level, const char *message)
+{
+}
+
 PJ_CONTEXT *geo_new_context(void)
 {
     PJ_CONTEXT *context = proj_context_create();
     if (context) {
         proj_log_level(context, PJ_LOG_NONE);
+        proj_log_func(context, NULL, ignore_message);
         proj_context_set_enable_network(context, 0);
+        fall_back_on_own_database(context);
         set_grid_folders(context);
     }
     return context;
