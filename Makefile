@@ -2,10 +2,13 @@
 # Packagers can skip this file and run CMake against their own libraries.
 
 PREFIX ?= /usr/local
+WERROR ?= ON
+# OFF leaves the web viewer out of the wheel, for a machine that cannot build it.
+WEB ?= ON
 ENV := $(CURDIR)/.deps/env
 CMAKE := "$(ENV)/bin/cmake"
 CONFIGURE := $(CMAKE) -S . -G Ninja -DCMAKE_MAKE_PROGRAM="$(ENV)/bin/ninja" \
-	-DCMAKE_PREFIX_PATH="$(ENV)" -DCMAKE_INSTALL_RPATH="$(ENV)/lib" -DVERNIER_WERROR=ON --log-level=WARNING
+	-DCMAKE_PREFIX_PATH="$(ENV)" -DCMAKE_INSTALL_RPATH="$(ENV)/lib" -DVERNIER_WERROR=$(WERROR) --log-level=WARNING
 
 # Tests run on the packaged software GPU, so that every machine gives the same pictures.
 SOFTWARE_GPU := VK_DRIVER_FILES="$(ENV)/share/vulkan/icd.d/lvp_icd.$(shell uname -m).json"
@@ -17,10 +20,13 @@ THREADED_TESTS := io_las io_public_data io_streaming query_deviation query_rays 
 FUZZ_SECONDS ?= 600
 
 .PHONY: all demo test sanitize sanitize-threads fuzz lint format bench install archive test-package test-bcf clean
-.PHONY: web lint-web test-web bench-web
+.PHONY: web lint-web test-web bench-web programs wheel test-python test-docs
 
 all: build/build.ninja
 	$(CMAKE) --build build
+
+programs: build/build.ninja
+	$(CMAKE) --build build --target vernier vernier-view
 
 demo: all
 	scripts/demo.sh build
@@ -40,7 +46,7 @@ fuzz: build-fuzz/build.ninja
 	$(CMAKE) --build build-fuzz --target fuzz
 	tests/fuzz/run.sh build-fuzz $(FUZZ_SECONDS) $(FUZZ_KINDS)
 
-lint: all .deps/lint/ready .deps/headers/ready
+lint: all .deps/lint/ready .deps/headers/ready .deps/python-tests/ready
 	PATH="$(CURDIR)/.deps/lint/bin:$$PATH" scripts/lint.sh
 
 format: .deps/lint/ready
@@ -70,11 +76,21 @@ bench-web: all web
 install: all
 	$(CMAKE) --install build --prefix "$(PREFIX)"
 
-archive: all
+archive: programs
 	packaging/archive.sh "$(ENV)" build
 
-test-package: archive
+test-package: all archive
 	tests/package.sh "$(ENV)" build
+
+wheel: programs .deps/python/ready $(if $(filter OFF,$(WEB)),,web)
+	rm -rf build/dist
+	.deps/python/bin/python packaging/python/backend.py "$(ENV)" build build/dist
+
+# The environment has NumPy and the packages that the wheel must get along with.
+test-python: wheel demo .deps/python-tests/ready
+	.deps/python-tests/bin/python -m venv --clear --system-site-packages --without-pip build/venv
+	build/venv/bin/python -m pip install --quiet --no-index build/dist/vernier-*.whl
+	VERNIER_BUILD="$(CURDIR)/build" build/venv/bin/python -m pytest -q python/tests
 
 # The reader comes without its dependencies, since IfcOpenShell itself is gigabytes.
 test-bcf: all .deps/lint/ready .deps/bcf/ready
@@ -121,6 +137,8 @@ web/node_modules/ready: web/package-lock.json | .deps/emscripten/ready
 .deps/fuzz/ready: tests/fuzz/environment.yml
 .deps/bench/ready: bench/environment.yml
 .deps/bcf/ready: tests/bcf/reader.txt
-.deps/env/ready .deps/lint/ready .deps/headers/ready .deps/fuzz/ready .deps/bench/ready .deps/bcf/ready:
+.deps/python/ready: python/environment.yml
+.deps/python-tests/ready: python/tests/environment.yml
+$(patsubst %,.deps/%/ready,env lint headers fuzz bench bcf python python-tests):
 	scripts/create-env.sh $^ "$(CURDIR)/$(@D)"
 	touch $@
