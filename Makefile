@@ -91,6 +91,10 @@ test-python: wheel demo .deps/python-tests/ready
 	.deps/python-tests/bin/python -m venv --clear --system-site-packages --without-pip build/venv
 	build/venv/bin/python -m pip install --quiet --no-index build/dist/vernier-*.whl
 	VERNIER_BUILD="$(CURDIR)/build" build/venv/bin/python -m pytest -q python/tests
+	build/venv/bin/python tests/docs/check.py build --python
+
+test-docs: demo .deps/lint/ready
+	$(SOFTWARE_GPU) .deps/lint/bin/python tests/docs/check.py build
 
 # The reader comes without its dependencies, since IfcOpenShell itself is gigabytes.
 test-bcf: all .deps/lint/ready .deps/bcf/ready

@@ -18,6 +18,10 @@ files 'bench/peers/*.c' 'bench/peers/*.cpp' |
 files '*.sh' .ci/run | xargs shellcheck
 files '*.py' | xargs ruff format --check
 files '*.py' | xargs ruff check
-for folder in bench tools; do
+for folder in packaging/python bench tests/docs tools; do
     mypy --strict --ignore-missing-imports $folder
 done
+# The package is checked with its generated modules, against the oldest Python that it is for.
+python=.deps/python-tests/bin/python
+$python python/generate/main.py --library build/lib/libvernier_workflow.so.0 --out python/vernier
+mypy --strict --python-executable $python --python-version 3.10 python/vernier python/generate python/tests

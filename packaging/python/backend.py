@@ -44,7 +44,10 @@ def generate_binding(prefix: Path) -> Files:
     library = prefix / "lib/libvernier_workflow.so.0"
     with tempfile.TemporaryDirectory() as folder:
         output_of(sys.executable, generator, "--library", library, "--out", folder)
-        return {f"vernier/{path.name}": path.read_text("utf-8") for path in sorted(Path(folder).iterdir())}
+        return {
+            f"vernier/{path.name}": path.read_text("utf-8")
+            for path in sorted(Path(folder).iterdir())
+        }
 
 
 def metadata(licences: list[str]) -> str:
