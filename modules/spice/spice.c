@@ -130,9 +130,8 @@ static vn_status consult(vn_spice_request *r, vn_error *err)
     case VN_SPICE_LOAD:
         break;
     case VN_SPICE_TEXT:
-        stpool_c(r->name, r->index, "+", sizeof r->text, r->text, &number, &found);
-        if (found && number >= (SpiceInt)sizeof r->text)
-            return vn_fail(err, VN_OUT_OF_RANGE, "SPICE takes paths of at most 255 bytes");
+        gcpool_c(r->name, r->index, 1, sizeof r->text, &number, r->text, &found);
+        found = found && number > 0;
         break;
     case VN_SPICE_VALUES:
         gdpool_c(r->name, r->index, 3, &number, r->state, &found);

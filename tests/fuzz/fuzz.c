@@ -1,13 +1,17 @@
 /* A libFuzzer target for each parser, chosen by FUZZ_KIND. tests/fuzz/run.sh drives it.
 
    The input is a source in memory. Some parsers are only reached through another file, or need one
-   beside their own, so a kind may have a second, fixed file, which a resolver serves. */
+   beside their own, so a kind may have a second, fixed file, which a resolver serves.
+   SPICE reads only files, so a kernel is written to the working folder. It is loaded after the
+   mission of the seeds in FUZZ_SEEDS, which gives it others to work with. */
 #include "../support/e57_writer.h"
 
+#include <vernier/missions.h>
 #include <vernier/register.h>
 
 #include <malloc.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,6 +28,8 @@ typedef struct {
     file other;
     bool opens_other;
     bool is_scan; /* it is also measured in rounds, and written again */
+    bool is_kernel;
+    uint64_t flags;
 } kind;
 
 #define FILE_OF(name, text) {name, text, sizeof(text) - 1}
@@ -47,6 +53,9 @@ static const kind kinds[] = {
     {"dxf", "input.dxf"},
     {"packed", "input.vnm"},
     {"dsk", "input.bds"},
+    {"daf", "input.bsp", .is_kernel = true},
+    {"kernel", "input.tm", .is_kernel = true},
+    {"corners", "input.csv", .flags = VN_LOAD_AS_LINES},
     {"tle", "input.tle"},
     {"omm", "input.omm"},
     {"oem", "input.oem"},
@@ -117,9 +126,35 @@ static vn_status accept_batch(void *user, const vn_batch_info *batch)
     return VN_CANCELLED;
 }
 
+static vn_status locate_within(void *scene, const vn_coverage *interval)
+{
+    vn_time time = interval->begin;
+    vn_time_add(&time, vn_time_delta(interval->end, time) / 5, NULL);
+    vn_scene_locate(scene, &VN_INIT(vn_sight, .target = interval->name), time,
+                    &(vn_location){sizeof(vn_location)}, NULL);
+    return VN_OK;
+}
+
+static void follow_craft(vn_scene *scene)
+{
+    static const char earth[] =
+        "{\"vernier\": 1, \"bodies\": [{\"name\": \"Earth\", \"radii\": 6e6}]}";
+    vn_time time = {0};
+    if (vn_scene_has_missions(scene, &time)) {
+        vn_scene_load_from(
+            scene, &VN_INIT(vn_source, .name = "earth.json", .bytes = earth, .size = strlen(earth)),
+            NULL, NULL, NULL);
+        vn_scene_list_coverage(scene, locate_within, scene, NULL);
+    }
+    vn_time_add(&time, 5, NULL);
+    vn_scene_set_time(scene, time, NULL);
+}
+
 /* What was accepted must also be safe to use. */
 static void use(vn_scene *scene)
 {
+    if (vn_scene_has_bodies(scene))
+        follow_craft(scene);
     vn_camera_set_viewport(vn_scene_camera(scene), 16, 16);
     vn_scene_fit(scene, NULL, NULL);
     vn_scene_refine(scene, NULL, NULL);
@@ -178,7 +213,7 @@ static void load_and_use(vn_scene *scene, const kind *k, const vn_source *source
 {
     vn_error err;
     vn_load_options options =
-        VN_INIT(vn_load_options, .flags = VN_LOAD_MAY_REDUCE, .memory = streamed);
+        VN_INIT(vn_load_options, .flags = VN_LOAD_MAY_REDUCE | k->flags, .memory = streamed);
     vn_status status = strcmp(k->name, "partial") == 0
                            ? merge(scene, source, &err)
                            : vn_scene_load_from(scene, source, &options, NULL, &err);
@@ -186,6 +221,23 @@ static void load_and_use(vn_scene *scene, const kind *k, const vn_source *source
         require(strstr(err.message, source->name) && !vn_scene_model_count(scene));
     else
         use(scene);
+}
+
+static void load_kernel(vn_scene *scene, const file *kernel)
+{
+    char mission[4096];
+    require(getenv("FUZZ_SEEDS"));
+    snprintf(mission, sizeof mission, "%s/kernel.tm", getenv("FUZZ_SEEDS"));
+    require(vn_scene_load(scene, mission, NULL, NULL, NULL) == VN_OK);
+    FILE *out = fopen(kernel->name, "wb");
+    require(out && fwrite(kernel->bytes, 1, kernel->size, out) == kernel->size);
+    require(fclose(out) == 0);
+    vn_error err;
+    size_t before = vn_scene_model_count(scene);
+    if (vn_scene_load(scene, kernel->name, NULL, NULL, &err) == VN_OK)
+        use(scene);
+    else
+        require(strstr(err.message, kernel->name) && vn_scene_model_count(scene) == before);
 }
 
 /* The input's size chooses how it is read, so that every byte of it stays the file's. */
@@ -209,6 +261,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     require(vn_scene_create(&options, &scene, NULL) == VN_OK);
     if (strcmp(k->name, "pairs") == 0)
         fit_pairs(scene, &source);
+    else if (k->is_kernel)
+        load_kernel(scene, folder);
     else if (k->is_scan && size % 31 == 0) /* seldom, since a deviation takes long to set up */
         measure_scan(scene, &source);
     else

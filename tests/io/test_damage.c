@@ -31,7 +31,12 @@ static const char *const samples[] = {OWN "landxml.xml",
                                       OWN "tle.tle",
                                       OWN "dsk.bds",
                                       OWN "omm.omm",
+                                      OWN "omm.json",
+                                      OWN "omm.csv",
                                       OWN "oem.oem",
+                                      OWN "oem.xml",
+                                      OWN "scene.craft.json",
+                                      OWN "corners.csv",
                                       "landxml/civil3d_hidden_faces.xml",
                                       "landxml/m3_lighting_points.xml",
                                       "landxml/aplitop_spirals.xml",
@@ -71,6 +76,11 @@ static path quick_sample_at(size_t index)
     return file;
 }
 
+static uint64_t flags_of(size_t index)
+{
+    return strstr(samples[index], "corners") ? VN_LOAD_AS_LINES : 0;
+}
+
 static vn_status accept_batch(void *user, const vn_batch_info *batch)
 {
     return VN_OK;
@@ -87,10 +97,10 @@ TEST(each_failed_allocation_is_a_status)
                 vn_scene_create(&VN_INIT(vn_scene_options, .allocator = {fail_at_zero, &countdown}),
                                 &fragile, NULL);
             if (!status)
-                status = vn_scene_load(
-                    fragile, file.text,
-                    &VN_INIT(vn_load_options, .memory = strstr(file.text, "copc") != NULL), NULL,
-                    NULL);
+                status = vn_scene_load(fragile, file.text,
+                                       &VN_INIT(vn_load_options, .flags = flags_of(i),
+                                                .memory = strstr(file.text, "copc") != NULL),
+                                       NULL, NULL);
             assert_true(!fragile || !vn_scene_model_count(fragile) == !!status);
             if (!status)
                 status = vn_model_visit_batches(fragile, vn_scene_model(fragile, 0), accept_batch,
@@ -183,11 +193,13 @@ TEST(a_damaged_file_loads_or_is_named)
                                          : (char)random_bits(&seed));
             vn_error err;
             bool truncated = trial % 5 == 0;
-            vn_status status = vn_scene_load(
-                scene, write_bytes(name, bytes, truncated ? at : size).text, NULL, NULL, &err);
+            vn_status status =
+                vn_scene_load(scene, write_bytes(name, bytes, truncated ? at : size).text,
+                              &VN_INIT(vn_load_options, .flags = flags_of(i)), NULL, &err);
             check(!status || strstr(err.message, name), "%s", err.message);
             bool has_length = !strstr(name, "xyz") && !strstr(name, ".obj") &&
-                              !strstr(name, ".omm") && !strstr(name, ".oem");
+                              !strstr(name, ".csv") && !strstr(name, ".omm") &&
+                              !strstr(name, ".oem");
             check(status || has_warning("cut short") || !truncated || !has_length || at + 2 >= size,
                   "%s passed as whole at %zu bytes", name, at);
             bytes[at] = original;

@@ -121,15 +121,26 @@ typedef struct {
     vn_text_array symbols, values, paths;
 } meta_kernel;
 
+/* A string that ends in + goes on in the next. CSPICE can join them too, but in cubic time. */
 static vn_status read_list(const vn_kernel *kernel, const char *variable, vn_text_array *out,
                            vn_error *err)
 {
-    for (int i = 0; i < VN_SPICE_MOST_KERNELS; i++) {
+    char joined[VN_PATH_SIZE];
+    size_t length = 0;
+    for (int i = 0; out->count < VN_SPICE_MOST_KERNELS; i++) {
         vn_spice_request listed;
         vn_status status = listed_text(kernel, 0, variable, i, &listed, err);
+        if (status == VN_UNAVAILABLE && length)
+            return vn_fail(err, VN_BAD_FILE, "the last string of %s ends in +", variable);
         if (status)
             return status == VN_UNAVAILABLE ? VN_OK : status;
-        if (!vn_push_text(&kernel->mem, out, listed.text))
+        size_t more = strlen(listed.text);
+        if (length + more >= sizeof joined)
+            return vn_fail(err, VN_OUT_OF_RANGE, "a path in %s is too long", variable);
+        memcpy(joined + length, listed.text, more + 1);
+        bool goes_on = more && listed.text[more - 1] == '+';
+        length = goes_on ? length + more - 1 : 0;
+        if (!goes_on && !vn_push_text(&kernel->mem, out, joined))
             return vn_fail_memory(err);
     }
     return vn_fail(err, VN_OUT_OF_RANGE, "a scene has at most 5,000 kernels");
