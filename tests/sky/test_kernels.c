@@ -63,12 +63,24 @@ TEST(states_are_those_of_spiceypy)
     assert_near(
         vn_distance(vn_load(at.position), vn_vec(-758148998.431, -809260127.819, 490495299.064)), 0,
         1);
+    assert_near(vn_distance(vn_load(at.velocity), vn_vec(247.38586, -1549.53341, 5040.87658)), 0,
+                5e-3);
 
     ok(vn_scene_set_time(scene, when(FLY_BY), err));
     ok(vn_scene_set_frame(scene, "Titan", err));
     vn_body_info drawn = {.struct_size = sizeof drawn};
     ok(vn_body_get_info(scene, vn_scene_find_body(scene, "Cassini"), &drawn, err));
     assert_near(between((vn_pos){0}, drawn.pose.position).y, 4326668.736, 1);
+}
+
+TEST(an_occultation_is_that_of_spice)
+{
+    meta_kernel();
+    run(0,
+        "vernier events Earth tour.tm --find occultation --by Saturn --from Cassini --light-time "
+        "--start 2013-02-13T19:00 --stop 2013-02-14 --step 3600 --json");
+    vn_time begin = when(json_string_value(result("events/0/begin")));
+    assert_near(vn_time_delta(begin, when("2013-02-13T20:10:56.008")), 0, 0.01);
 }
 
 TEST(the_closest_approach_is_that_of_spice)
@@ -82,6 +94,32 @@ TEST(the_closest_approach_is_that_of_spice)
     assert_near(number("events/0/distance"), 4553243.086, 1);
     run(1, "vernier locate Cassini tour.tm --time 2014-01-01");
     assert_true(said("outside its coverage, which is 2013-02-11T23:58:52.815Z"));
+}
+
+/* Its segments are about Saturn's barycentre, which is 290 km from the planet's centre. */
+TEST(a_craft_needs_no_planetary_kernel)
+{
+    load(public_data(CRAFT), NULL);
+    ok(vn_scene_load(scene, VN_SOLAR_SYSTEM, NULL, NULL, err));
+    vn_location at;
+    ok(locate_in(scene, "Saturn", "Cassini", VN_SIGHT_LIGHT_TIME, &at, err));
+    assert_near(
+        vn_distance(vn_load(at.position), vn_vec(-758166445.317, -809232159.759, 490514474.314)), 0,
+        5000);
+    assert_true(has_warning("own orbit fills in"));
+}
+
+TEST(the_times_that_are_shown_can_be_given_back)
+{
+    meta_kernel();
+    run(0, "vernier info tour.tm --json");
+    char ends[2][VN_TIME_TEXT_SIZE];
+    for (int i = 0; i < 2; i++)
+        snprintf(ends[i], sizeof ends[i], "%s",
+                 json_string_value(result(i ? "coverage/0/end" : "coverage/0/begin")));
+    run(0, "vernier locate Cassini tour.tm --time %s --time %s", ends[0], ends[1]);
+    run(0, "vernier locate Moon --start 2020-01-01 --stop 2020-04-01 --step 864000 --json");
+    assert_string_equal(json_string_value(result("states/9/time")), "2020-03-31T00:00:00.000Z");
 }
 
 static vn_status count_interval(void *count, const vn_coverage *interval)
@@ -221,6 +259,9 @@ int main(void)
                                        IN_SCENE(a_damaged_kernel_is_a_status),
                                        IN_SCENE(states_are_those_of_spiceypy),
                                        IN_SCENE(coverage_is_joined_over_files),
+                                       IN_SCENE(a_craft_needs_no_planetary_kernel),
+                                       CASE(the_times_that_are_shown_can_be_given_back),
+                                       CASE(an_occultation_is_that_of_spice),
                                        CASE(the_closest_approach_is_that_of_spice),
                                        CASE(scenes_on_two_threads_keep_their_own_kernels)};
     return cmocka_run_group_tests(tests, NULL, NULL);

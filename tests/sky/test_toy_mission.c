@@ -122,7 +122,7 @@ TEST(a_gap_in_attitude_is_told_of)
     assert_axes(vn_load_matrix(body_at("Scout", 2500).pose.rotation),
                 vn_transpose(vn_equator_to_ecliptic()));
     assert_true(has_warning("'SCOUT' has no attitude") && has_warning("'PROBE' has no attitude"));
-    assert_true(has_warning("18:45:30.815Z, 2025-05-08T19:02:10.815Z to"));
+    assert_true(has_warning("18:45:30.814Z, 2025-05-08T19:02:10.815Z to"));
     attitude_spans spans = {0};
     ok(vn_scene_list_coverage(scene, note_attitude, &spans, err));
     const double ends[] = {0, GAP_BEGIN, GAP_END, LENGTH};

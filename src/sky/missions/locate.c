@@ -305,6 +305,16 @@ static void find_angles(const vn_sighting *s, vn_time time, vn_vec3 seen, vn_loc
     }
 }
 
+/* Aberration changes as the observer speeds up or turns, which only nearby times show. At the very
+   edge of coverage that part is left out. */
+static void find_apparent_velocity(vn_sighting *s, vn_time time, vn_course *seen)
+{
+    vn_course before, after;
+    if (vn_sight_at(s, later(time, -1), &before, NULL) == VN_OK &&
+        vn_sight_at(s, later(time, 1), &after, NULL) == VN_OK)
+        seen->velocity = vn_scale(vn_sub(after.position, before.position), 0.5);
+}
+
 vn_status vn_scene_locate(vn_scene *scene, const vn_sight *sight, vn_time time, vn_location *out,
                           vn_error *err)
 {
@@ -312,6 +322,8 @@ vn_status vn_scene_locate(vn_scene *scene, const vn_sight *sight, vn_time time, 
     vn_course seen;
     VN_TRY(vn_start_sighting(scene, sight, &sighting, err));
     VN_TRY(vn_sight_at(&sighting, time, &seen, err));
+    if (sighting.flags & VN_SIGHT_ABERRATION)
+        find_apparent_velocity(&sighting, time, &seen);
     VN_TRY(vn_warn_of_notes(&sighting, err));
     VN_TRY(vn_warn_of_figure(scene, &sighting.centre, time, err));
     vn_location found = {.target = sighting.target.name,

@@ -79,10 +79,14 @@ vn_status vn_fail_uncovered(vn_time time, const vn_span *spans, size_t count, vn
         first++;
     char list[256] = "", texts[2][VN_TIME_TEXT_SIZE];
     for (size_t i = first; i < count && i < first + MOST_LISTED; i++) {
+        /* So that each end, as it is rounded to the millisecond, is itself covered. */
+        vn_span inner = spans[i];
+        vn_time_add(&inner.from, 4.99e-4, NULL);
+        vn_time_add(&inner.to, -4.99e-4, NULL);
         size_t used = strlen(list);
         snprintf(list + used, sizeof list - used, "%s%s to %s", used ? ", " : "",
-                 vn_time_format(spans[i].from, true, texts[0]),
-                 vn_time_format(spans[i].to, true, texts[1]));
+                 vn_time_format(inner.from, true, texts[0]),
+                 vn_time_format(inner.to, true, texts[1]));
     }
     return vn_fail_as(err, VN_OUT_OF_RANGE, "time_not_covered",
                       "the time %s is outside its coverage, which %s %s",

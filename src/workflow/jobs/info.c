@@ -77,11 +77,15 @@ static vn_status put_interval(void *user, const vn_coverage *interval)
 {
     vn_result *out = user;
     char text[VN_TIME_TEXT_SIZE];
+    /* So that each end, as it is rounded to the millisecond, is itself covered. */
+    vn_time begin = interval->begin, end = interval->end;
+    vn_time_add(&begin, 4.99e-4, NULL);
+    vn_time_add(&end, -4.99e-4, NULL);
     vn_put_object(out, NULL);
     vn_put_text(out, "name", interval->name);
     vn_put_text(out, "kind", interval->kind == VN_COVERS_ATTITUDE ? "attitude" : "position");
-    vn_put_text(out, "begin", vn_time_format(interval->begin, true, text));
-    vn_put_text(out, "end", vn_time_format(interval->end, true, text));
+    vn_put_text(out, "begin", vn_time_format(begin, true, text));
+    vn_put_text(out, "end", vn_time_format(end, true, text));
     vn_put_close(out);
     return VN_OK;
 }

@@ -153,6 +153,17 @@ static vn_status parse_time(vn_job *job, const char *text, vn_time *out)
     return vn_time_parse(text, out, &cause) ? vn_job_misuse(job, "%s", cause.message) : VN_OK;
 }
 
+/* Times are written in whole milliseconds of UTC, and a row should hold the state at the very time
+   that it shows. A leap second cannot be written, and stays as it is. */
+static vn_time as_written(vn_time time)
+{
+    char text[VN_TIME_TEXT_SIZE];
+    vn_time written;
+    bool is_near = vn_time_parse(vn_time_format(time, true, text), &written, NULL) == VN_OK &&
+                   fabs(vn_time_delta(written, time)) < 1e-3;
+    return is_near ? written : time;
+}
+
 static vn_status put_state(inquiry *q, vn_time time)
 {
     vn_put_object(&q->job->out, NULL);
@@ -169,10 +180,15 @@ static vn_status list_states(inquiry *q, vn_time start, size_t steps)
         VN_TRY(parse_time(q->job, q->times.items[i], &time));
         VN_TRY(put_state(q, time));
     }
+    /* TDB gains and loses on UTC, so steps that start on its milliseconds are kept on them. */
+    double step = q->job->settings.step;
+    bool keeps_to_utc = fabs(vn_time_delta(as_written(start), start)) < 1e-9 && step >= 1e-3 &&
+                        fabs(step * 1e3 - round(step * 1e3)) < 1e-6;
+    time = start;
     for (size_t i = 0; i < steps; i++) {
-        time = start;
-        VN_TRY(vn_time_add(&time, (double)i * q->job->settings.step, &q->job->err));
         VN_TRY(put_state(q, time));
+        VN_TRY(vn_time_add(&time, step, &q->job->err));
+        time = keeps_to_utc ? as_written(time) : time;
     }
     return VN_OK;
 }
@@ -216,7 +232,8 @@ static vn_status put_event(void *user, const vn_event *event)
     if (q->job->out.json || event->is_cut)
         vn_put_flag(&q->job->out, "cut", event->is_cut);
     add_cell(q, event->is_cut, 1);
-    return put_place(q, event->peak);
+    /* One that is cut may peak at the very end of coverage. */
+    return put_place(q, event->is_cut ? event->peak : as_written(event->peak));
 }
 
 vn_status vn_run_events(vn_job *job)

@@ -104,7 +104,7 @@ static vn_status spice_state(const vn_moment *moment, int body, int centre, vn_c
 /* Mercury and Venus are their barycentres. */
 static unsigned note_for_barycentre(int barycentre)
 {
-    return barycentre > 2 ? VN_NOTE_BARYCENTRE : 0;
+    return barycentre != 1 && barycentre != 2 ? VN_NOTE_BARYCENTRE : 0;
 }
 
 /* For a planet whose centre the kernels lack, other than Earth, its barycentre. */
@@ -117,28 +117,31 @@ static int stand_in_for(const vn_moment *moment, int body, unsigned *notes)
     return body / 100;
 }
 
-/* About its primary. The masses are shares of the primary's, with their moons, as in DE431. */
+/* About its primary, by the built-in bodies if the kernels do not have it. The masses are shares of
+   the primary's, from NAIF's gm_de431.tpc. A planet's includes its moons'. */
 static vn_status barycentre_course(const vn_moment *moment, int barycentre, vn_course *out,
                                    vn_error *err)
 {
     static const struct {
         int barycentre, body;
         double mass;
-    } members[] = {{0, 199, 1.660114e-7}, {0, 299, 2.447838e-6}, {0, 399, 3.040433e-6},
-                   {0, 499, 3.227156e-7}, {0, 599, 9.547919e-4}, {0, 699, 2.858857e-4},
-                   {0, 799, 4.366250e-5}, {0, 899, 5.151390e-5}, {0, 999, 7.361782e-9},
-                   {3, 301, 0.0123000369}};
+    } members[] = {
+        {0, 199, 1.660114e-7}, {0, 299, 2.447838e-6}, {0, 399, 3.040433e-6}, {0, 499, 3.227156e-7},
+        {0, 599, 9.547919e-4}, {0, 699, 2.858857e-4}, {0, 799, 4.366244e-5}, {0, 899, 5.151384e-5},
+        {0, 999, 7.361782e-9}, {3, 301, 1.230004e-2}, {5, 501, 4.704459e-5}, {5, 502, 2.528081e-5},
+        {5, 503, 7.804961e-5}, {5, 504, 5.666971e-5}, {6, 605, 4.058458e-6}, {6, 606, 2.366953e-4},
+        {6, 608, 3.177159e-6}, {8, 801, 2.088628e-4}, {9, 901, 1.217552e-1}};
     int primary = vn_primary_of(barycentre);
     if (spice_state(moment, barycentre, primary, out, NULL) == VN_OK)
         return VN_OK;
     vn_course sum = {0};
     double whole_mass = 1;
     for (size_t i = 0; i < VN_COUNT(members); i++) {
-        if (members[i].barycentre != barycentre)
+        const char *name = vn_built_in_name(members[i].body);
+        if (members[i].barycentre != barycentre || !vn_scene_find_body(moment->scene, name).id)
             continue;
         vn_course member;
-        VN_TRY(vn_course_of_centre(moment, vn_built_in_name(members[i].body),
-                                   vn_built_in_name(primary), &member, err));
+        VN_TRY(vn_course_of_centre(moment, name, vn_built_in_name(primary), &member, err));
         sum = vn_join_courses(sum, member, members[i].mass);
         whole_mass += members[i].mass;
     }
@@ -195,9 +198,11 @@ vn_status vn_kernel_state(const vn_moment *moment, const char *body_name, const 
     vn_status status = spice_state(moment, body, centre, out, err);
     if (status != VN_UNAVAILABLE)
         return status;
+    bool are_known =
+        vn_built_in_name(vn_primary_of(body)) && vn_built_in_name(vn_primary_of(centre));
     unsigned notes = 0;
-    int near_body = stand_in_for(moment, body, &notes);
-    int near_centre = stand_in_for(moment, centre, &notes);
+    int near_body = are_known ? stand_in_for(moment, body, &notes) : body;
+    int near_centre = are_known ? stand_in_for(moment, centre, &notes) : centre;
     if (near_body != body || near_centre != centre) {
         status = spice_state(moment, near_body, near_centre, out, err);
         out->notes = notes;
