@@ -146,7 +146,8 @@ uint64_t vn_singled_out_signature(const vn_sky *sky);
 
 /* NULL if there is no such body. For a satellite of the catalogue it lasts until the next call. */
 vn_placed *vn_sky_placed(const vn_sky *sky, vn_body_ref ref);
-/* Each satellite of the catalogue that the ray may meet, or with NULL each, in its exact place. */
+/* Each satellite of the catalogue that the ray may meet, in its exact place; or with NULL each,
+   where it is drawn. */
 typedef void vn_placed_visitor(void *user, const vn_placed *placed);
 void vn_visit_satellites(const vn_sky *sky, const vn_ray *ray, vn_placed_visitor *visit,
                          void *user);

@@ -33,6 +33,14 @@ static bool asks_for_a_pose(const vn_job *job)
     return false;
 }
 
+/* Of the planets that come along with satellites' elements, only Earth matters. */
+static bool starts_with_satellites(const vn_job *job)
+{
+    vn_model_info first = {.struct_size = sizeof first};
+    vn_model_get_info(job->scene, vn_scene_model(job->scene, 0), &first, NULL);
+    return first.format && vn_lists_word("tle omm", first.format);
+}
+
 /* Options come first, then a scene file's pose, and what is still open is fitted to the scene. */
 static vn_status set_pose(vn_job *job)
 {
@@ -57,6 +65,8 @@ static vn_status set_pose(vn_job *job)
         memcpy(fit.up, settings->up, sizeof fit.up);
     if (settings->look_at)
         VN_TRY(vn_job_find_subject(job, &fit));
+    else if (!fit.target && starts_with_satellites(job))
+        fit.object = vn_scene_find_body(job->scene, "Earth");
 
     if (!fit.eye || !fit.target)
         return vn_scene_fit(job->scene, &fit, &job->err);

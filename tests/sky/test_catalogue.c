@@ -55,6 +55,8 @@ TEST(the_command_takes_numbers_and_suggests_names)
     assert_string_equal(json_string_value(result("objects/0/properties/period")), "5574");
     run(1, "vernier pick names.csv --look-at zarya --pixel 1,1");
     assert_true(said("the nearest is 'ISS (ZARYA)'"));
+    run(0, "vernier pick names.csv --size 64x64 --pixel 32,32 --method cpu --json");
+    assert_string_equal(json_string_value(result("picks/0/object")), "Earth");
     run(0, "vernier pick names.csv --look-at 64713 --isolate 64713 --size 64x64 --pixel 32,32 "
            "--method cpu --json");
     assert_string_equal(json_string_value(result("picks/0/object")), "STARLINK-1007");

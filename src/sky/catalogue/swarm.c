@@ -146,7 +146,8 @@ vn_status vn_move_catalogue(vn_sky *sky, const vn_moment *moment, vn_error *err)
     return VN_OK;
 }
 
-vn_placed vn_place_exactly(const vn_sky *sky, const vn_swarm *swarm, uint32_t object)
+/* `offset` is from the swarm's centre, in world axes. */
+static vn_placed place_at(const vn_sky *sky, const vn_swarm *swarm, uint32_t object, vn_vec3 offset)
 {
     vn_placed placed = {vn_body_of(swarm->model, object),
                         swarm->model,
@@ -161,11 +162,18 @@ vn_placed vn_place_exactly(const vn_sky *sky, const vn_swarm *swarm, uint32_t ob
         placed.light = sky->bodies.items[swarm->parent].light;
         placed.generation = sky->bodies.items[swarm->parent].generation + 1;
     }
+    placed.is_absent = vn_pos_offset(&placed.centre, offset.at, NULL) != VN_OK;
+    return placed;
+}
+
+vn_placed vn_place_exactly(const vn_sky *sky, const vn_swarm *swarm, uint32_t object)
+{
+    const vn_body_data *body = vn_body_of(swarm->model, object);
     vn_course course = {0};
-    vn_status status = vn_sourced_course(placed.body, "", &sky->catalogue->moment, &course, NULL);
-    if (!status)
-        status = vn_pos_offset(&placed.centre, vn_apply(placed.axes, course.position).at, NULL);
-    placed.is_absent = status != VN_OK;
+    vn_status status = vn_sourced_course(body, "", &sky->catalogue->moment, &course, NULL);
+    vn_placed placed =
+        place_at(sky, swarm, object, vn_apply(swarm->inertial_axes, course.position));
+    placed.is_absent |= status != VN_OK;
     return placed;
 }
 
@@ -211,9 +219,13 @@ void vn_visit_satellites(const vn_sky *sky, const vn_ray *ray, vn_placed_visitor
             const vn_flock *flock = &swarm->flocks[i / VN_FLOCK_SIZE];
             vn_vec3 at = vn_slot_place(flock, i % VN_FLOCK_SIZE);
             double aside = vn_length(vn_cross(vn_sub(at, origin), ahead));
-            if (isnan(at.x) || aside > flock->slack[i % VN_FLOCK_SIZE] + room)
+            double slack = flock->slack[i % VN_FLOCK_SIZE];
+            if (isnan(at.x) || aside > slack + room)
                 continue;
-            vn_placed placed = vn_place_exactly(sky, swarm, swarm->members[i].object);
+            uint32_t object = swarm->members[i].object;
+            vn_placed placed = ray || isinf(slack)
+                                   ? vn_place_exactly(sky, swarm, object)
+                                   : place_at(sky, swarm, object, vn_apply(swarm->teme_axes, at));
             if (!placed.is_absent)
                 visit(user, &placed);
         }
