@@ -74,6 +74,30 @@ TEST(the_large_moons_are_within_500_km)
     }
 }
 
+/* Lieske's E5, as PyMeeus sums it, at the ends and the middle of the years. It is a theory of its
+   own, and a coarser one. */
+TEST(the_galilean_moons_stay_near_another_theory)
+{
+    static const sample samples[] = {
+        {"Io", "Jupiter", -3155630400, {3499, 419889, 15274}},
+        {"Io", "Jupiter", -800000000, {-83919, 411777, 13724}},
+        {"Io", "Jupiter", 1609329600, {-299657, -296190, -15355}},
+        {"Europa", "Jupiter", -3155630400, {-191795, -635720, -29323}},
+        {"Europa", "Jupiter", -800000000, {146951, 660221, 21466}},
+        {"Europa", "Jupiter", 1609329600, {-2098, -675005, -26389}},
+        {"Ganymede", "Jupiter", -3155630400, {-457739, -966657, -43372}},
+        {"Ganymede", "Jupiter", -800000000, {-979056, 430619, 3227}},
+        {"Ganymede", "Jupiter", 1609329600, {996196, 382809, 30616}},
+        {"Callisto", "Jupiter", -3155630400, {-67517, -1866801, -64343}},
+        {"Callisto", "Jupiter", -800000000, {-1593933, 1027545, 15430}},
+        {"Callisto", "Jupiter", 1609329600, {-751556, 1724367, 42523}},
+    };
+    const double metres[] = {6e5, 15e5, 20e5, 24e5};
+    load((path){VN_SOLAR_SYSTEM}, NULL);
+    for (size_t i = 0; i < COUNT(samples); i++)
+        assert_near(metres_from(&samples[i]), 0, metres[i / 3]);
+}
+
 /* By ERFA's c2t06a with UT1 as UTC, in the ecliptic of J2000. */
 TEST(earth_turns_with_precession_and_nutation)
 {
@@ -166,6 +190,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         IN_SCENE(the_planets_and_the_moon_follow_de421_to_the_ends_of_their_years),
         IN_SCENE(the_large_moons_are_within_500_km),
+        IN_SCENE(the_galilean_moons_stay_near_another_theory),
         IN_SCENE(earth_turns_with_precession_and_nutation),
         IN_SCENE(a_trace_touches_the_true_path),
         IN_SCENE(a_saved_scene_keeps_its_theories_and_a_files_own_orbit_has_none),
