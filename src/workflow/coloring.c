@@ -66,7 +66,8 @@ static bool list_members(coloring *c, const char *key)
 {
     for (vn_object_walk walk = VN_ALL_OBJECTS; vn_walk_objects(c->scene, &walk);) {
         const char *value = vn_object_value(c->scene, walk.object, key);
-        if ((walk.model.has_points && !value) || !vn_has_geometry(c->scene, walk.object))
+        bool is_drawn = vn_is_of_satellites(&walk.model) || vn_has_geometry(c->scene, walk.object);
+        if ((walk.model.has_points && !value) || !is_drawn)
             continue;
         member one = {walk.object, value, value ? vn_number_in(value) : NAN,
                       walk.info.visible && walk.model.visible};

@@ -32,6 +32,11 @@ bool vn_model_is_named(const vn_model_info *model, const char *name)
            (model->path && strcmp(name, model->path) == 0);
 }
 
+bool vn_is_of_satellites(const vn_model_info *model)
+{
+    return model->format && vn_lists_word("tle omm", model->format);
+}
+
 /* What cannot be measured is a streamed cloud. */
 bool vn_has_geometry(const vn_scene *scene, vn_object object)
 {

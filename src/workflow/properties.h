@@ -27,6 +27,8 @@ vn_status vn_require_key(const vn_scene *scene, const char *key, const char *opt
 
 /* ---- names.c ---- */
 
+bool vn_is_of_satellites(const vn_model_info *model);
+
 /* To follow a name that was not found. It is "" if no body has one like it. */
 typedef struct {
     char text[112];

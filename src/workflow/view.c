@@ -1,5 +1,5 @@
 /* The options of clipping, camera and style, applied over whatever a scene file or the host set. */
-#include "workflow/job.h"
+#include "workflow/properties.h"
 
 #include <vernier/missions.h>
 #include <vernier/tools.h>
@@ -38,7 +38,7 @@ static bool starts_with_satellites(const vn_job *job)
 {
     vn_model_info first = {.struct_size = sizeof first};
     vn_model_get_info(job->scene, vn_scene_model(job->scene, 0), &first, NULL);
-    return first.format && vn_lists_word("tle omm", first.format);
+    return vn_is_of_satellites(&first);
 }
 
 /* Options come first, then a scene file's pose, and what is still open is fitted to the scene. */

@@ -5,6 +5,7 @@
 #include "support/gpu.h"
 
 #include <vernier/missions.h>
+#include <vernier/tools.h>
 
 #include <stdatomic.h>
 
@@ -193,6 +194,9 @@ TEST(dots_are_within_a_tenth_of_a_pixel_and_forget_earlier_times)
     for (size_t i = 0; i < COUNT(steps); i++)
         advance(steps[i]);
     assert_memory_equal(first, catalogue_in_view()->dots.items, bytes);
+
+    ok(vn_scene_color_by(scene, &VN_INIT(vn_color_by_options, .key = "orbit"), err));
+    assert_int_not_equal(catalogue_in_view()->dots.items->color, first->color);
 
     /* With pixels of 60 m, the flock's own places would be too coarse for high orbits. */
     for (size_t i = 3; i < 40; i += 2) {
