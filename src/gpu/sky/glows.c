@@ -54,13 +54,15 @@ static void mark_body(const vn_renderer *renderer, const vn_seen *seen, double d
         return;
 
     float depth = vn_mark_depth(camera, metres, lit ? 1e-6 : 0); /* a glow is over its own disc */
+    const vn_object_data *object = vn_placed_object(seen->placed);
     vn_gpu_mark mark = {{(float)at.x, (float)at.y, (float)at.x, (float)at.y},
                         .depths = {depth, depth},
-                        .color = vn_hex_color(given->color),
+                        .color =
+                            vn_hex_color(object->colored ? vn_hex_of(object->color) : given->color),
                         .kind = VN_MARK_DOT,
                         .width = 2 * VN_POINT_PIXELS,
                         .strength = 1,
-                        .id = is_point ? vn_placed_object(seen->placed)->id : 0};
+                        .id = is_point ? object->id : 0};
     if (lit)
         make_glow(renderer->sky, seen, day, &mark);
     mark.strength *= (float)uncovered;
