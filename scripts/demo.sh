@@ -6,6 +6,7 @@ set -eu
 build=$(cd "$1" && pwd)
 mkdir -p "$build/demo"
 cp -R "$(dirname "$0")/../tools/demo/." "$build/demo"
+cp "$(dirname "$0")/../examples/cassini.json" "$build/demo"
 cd "$build/demo"
 PATH=$build:$PATH
 demo-site .

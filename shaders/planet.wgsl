@@ -159,16 +159,19 @@ fn haze(ray: Ray, end: f32, gain: f32) -> Haze {
         let scale = body.air.w / 7.0; // the height over which the density falls by e
         let lowest = clamp(0.0, first, last);
         let share = max(starlight(ray.nearest + ray.ahead * lowest), TWILIGHT);
-        for (var i = 0; i < 12; i++) { // steps are shortest where the air is densest
-            let u = (f32(i) - 5.5) / 6.0;
-            let reach = select(last - lowest, first - lowest, i < 6);
+        let falling = select(select(6.0, 0.0, lowest == first), 12.0, lowest == last); // steps of the 12
+        for (var i = 0; i < 12; i++) { // they are shortest where the air is densest
+            let is_falling = f32(i) < falling;
+            let steps = select(12.0 - falling, falling, is_falling);
+            let u = (f32(i) + 0.5 - falling) / steps;
+            let reach = select(last - lowest, first - lowest, is_falling);
             let point = ray.nearest + ray.ahead * (lowest + reach * u * u);
             let density = max(exp(min(1.0 - length(point), 0.0) / scale) - 0.001, 0.0);
-            let through = exp(-body.air.rgb * density * abs(reach * u) / (3.0 * scale));
+            let through = exp(-body.air.rgb * density * abs(reach * u) * 2.0 / (steps * scale));
             // Of the star over the horizon, which dips with altitude.
             let height = dot(normalize(point), body.light.xyz) + sqrt(max(2.0 * (length(point) - 1.0), 0.0)) * 0.5;
             let air_mass = exp(min(-25.0 * min(height, 0.0), 20.0)) / (max(height, 0.0) + 0.08);
-            let tint = mix(vec3f(1.0), body.smog.rgb, body.smog.w * smoothstep(0.0, 0.03, density));
+            let tint = mix(vec3f(1.0), body.smog.rgb, body.smog.w * density * density / (density * density + 2e-4));
             light += tint * clear * (1.0 - through) * exp(-body.air.rgb * (density + 0.02) * air_mass * 0.6) *
                      saturate(height * 8.0 + 1.0) * share;
             clear *= through;

@@ -50,7 +50,8 @@ static void mark_body(const vn_renderer *renderer, const vn_seen *seen, double d
     vn_vec3 at = vn_project(camera, seen->centre);
     double metres = vn_dot(front, vn_load(camera->forward));
     bool near_picture = metres >= camera->near_distance && vn_within(vn_vec(at.x, at.y, 0), 1e5);
-    if (!near_picture || vn_sky_hides(renderer->sky, front, seen))
+    bool is_hidden = uncovered == 1 && vn_sky_hides(renderer->sky, front, seen);
+    if (!near_picture || is_hidden)
         return;
 
     float depth = vn_mark_depth(camera, metres, lit ? 1e-6 : 0); /* a glow is over its own disc */

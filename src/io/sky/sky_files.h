@@ -46,7 +46,6 @@ typedef struct {
 
 /* For saving the scene. `kind` is VN_MAP_FILE or the like, and `path` may be NULL. */
 vn_status vn_remember_file(vn_body_data *body, int kind, const char *path, vn_error *err);
-/* A NULL input is the built-in map of Earth. */
 vn_status vn_read_body_map(vn_body_data *body, const vn_input *input, vn_notes notes,
                            vn_error *err);
 /* `terrain` lacks its grid. A NULL input leaves it so. */

@@ -3,6 +3,7 @@
 #include "platform/files.h"
 #include "workflow/job.h"
 
+#include <vernier/missions.h>
 #include <vernier/tools.h>
 
 enum {
@@ -36,19 +37,24 @@ static bool makes_film(const vn_job *job)
 
 enum { CAPTION_SIZE = VN_TIME_TEXT_SIZE + VN_DISTANCE_TEXT_SIZE + 8 };
 
-/* A film or a span tells the time, if the scene has one. A flight's sheet tells how far the eye is
-   from its target. */
+static bool time_runs(const vn_job *job)
+{
+    return job->settings.start || vn_scene_has_missions(job->scene, NULL);
+}
+
+/* A film tells the time, if the scene has one. A sheet tells the time of a span or a mission, and
+   otherwise how far the eye is from its target. */
 static void write_caption(const vn_job *job, const vn_eye_frame *frame, char caption[CAPTION_SIZE])
 {
     char text[VN_TIME_TEXT_SIZE], distance[VN_DISTANCE_TEXT_SIZE];
     vn_time time = vn_scene_time(job->scene);
     bool has_time = job->has_time || time.seconds || vn_scene_has_bodies(job->scene);
     int length = 0;
-    if (has_time && (makes_film(job) || (job->settings.start && job->settings.sheet))) {
+    if (has_time && (makes_film(job) || (job->settings.sheet && time_runs(job)))) {
         vn_time_format(time, true, text); /* as 2024-04-08T18:17:20.000Z */
         length = snprintf(caption, CAPTION_SIZE, "%.10s %.8s UTC   ", text, text + 11);
     }
-    bool tells_distance = job->settings.sheet && !job->settings.start;
+    bool tells_distance = job->settings.sheet && !time_runs(job);
     snprintf(caption + length, CAPTION_SIZE - (size_t)length, "%s",
              tells_distance ? vn_distance_format(frame->target_distance, distance) : "");
 }
