@@ -153,7 +153,7 @@ static const option options[] = {
     {"no_traces", NULL, VN_OPTIONS_SKY, vn_as_switch, AT(no_traces), "leave out the orbits of bodies"},
     {"frames", "N", VN_OPTIONS_FLY, vn_as_positive, AT(frames), "how many pictures (120)", 1e6},
     {"fps", "N", VN_OPTIONS_FLY, vn_as_positive, AT(fps), "pictures a second in a film (30)", 1000},
-    {"sheet", "OUT.png", VN_OPTIONS_FLY, vn_as_text, AT(sheet), "put them all on one contact sheet, with their distances"},
+    {"sheet", "OUT.png", VN_OPTIONS_FLY, vn_as_text, AT(sheet), "put them all on one contact sheet, with their times or distances"},
     {"save", "SCENE.json", VN_OPTIONS_RENDER | VN_OPTIONS_WINDOW, vn_as_text, AT(save), "where the view is saved as a scene file"},
     {"software", NULL, VN_OPTIONS_GPU, vn_as_switch, AT(software), "use the software adapter even beside a real GPU"},
 

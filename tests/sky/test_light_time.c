@@ -255,6 +255,13 @@ TEST(options_start_and_end_rides)
     assert_true(said("behind itself"));
     run(2, "vernier fly probe.json --through eye --start 2000-01-01 -o a.png");
     assert_true(said("go together"));
+
+    /* A film's frames are the pictures of their times. */
+    const char *view = "probe.json --look-at plate --distance 20 --size 48x32 --msaa 1 --unlit";
+    run(0, "vernier fly %s --start 2000-01-01T12:00 --stop 2000-01-01T12:20 --frames 3 -o f#.png",
+        view);
+    run(0, "vernier render %s --time 2000-01-01T12:10 -o still.png", view);
+    assert_true(same_files("f1.png", "still.png") && !same_files("f0.png", "still.png"));
 }
 
 /* Saturn is 4 light-seconds from Cassini, and a pixel of this camera is 1.2 km there. The points

@@ -162,6 +162,22 @@ TEST(fields_of_view_come_by_name_or_number)
             "outside its coverage, which is 2025-05-08T18:12:10.815Z to");
 }
 
+/* The camera's X, Y and Z are the bus's Y, Z and X. Its field is twice as wide as high. */
+TEST(the_view_through_an_instrument_turns_with_its_ck_and_ends_at_the_gap)
+{
+    load_all("kernel.tm");
+    ok(vn_scene_set_time(scene, after(0), err));
+    ok(vn_scene_ride(scene, &VN_INIT(vn_ride, .instrument = "-999100", .shapes_viewport = 1), err));
+    ok(vn_scene_set_time(scene, after(500), err));
+    vn_eye_frame frame = current_frame();
+    vn_mat3 bus = vn_product(vn_moment_at(scene, after(500)).to_scene, about_z(SPIN_RATE * 500));
+    assert_near(vn_distance(vn_load(frame.forward), vn_column(bus, 0)), 0, 1e-8);
+    assert_near(vn_distance(vn_load(frame.right), vn_column(bus, 1)), 0, 1e-8);
+    assert_near(frame.half_height, 0.5, 1e-9);
+    assert_int_equal(frame.width, 2 * frame.height);
+    refused(vn_scene_set_time(scene, after(2500), err), VN_OUT_OF_RANGE, "outside its coverage");
+}
+
 TEST(names_and_radii_come_from_kernels_in_any_order)
 {
     load_all("daf.bsp daf.bpc kernel.tf kernel.tpc daf.bsp");
@@ -316,15 +332,17 @@ TEST(circles_of_frames_end)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {IN_SCENE(each_type_of_spk_gives_its_line_or_circle),
-                                       IN_SCENE(a_craft_follows_its_ck_whatever_its_frame_is),
-                                       IN_SCENE(a_gap_in_attitude_is_told_of),
-                                       IN_SCENE(fields_of_view_come_by_name_or_number),
-                                       IN_SCENE(names_and_radii_come_from_kernels_in_any_order),
-                                       IN_SCENE(built_in_bodies_link_what_the_kernels_do_not),
-                                       IN_SCENE(a_dsk_stands_for_its_body),
-                                       IN_SCENE(a_meta_kernel_is_read_as_users_save_it),
-                                       IN_SCENE(faults_in_text_kernels_are_named),
-                                       IN_SCENE(circles_of_frames_end)};
+    const struct CMUnitTest tests[] = {
+        IN_SCENE(each_type_of_spk_gives_its_line_or_circle),
+        IN_SCENE(a_craft_follows_its_ck_whatever_its_frame_is),
+        IN_SCENE(a_gap_in_attitude_is_told_of),
+        IN_SCENE(fields_of_view_come_by_name_or_number),
+        IN_SCENE(the_view_through_an_instrument_turns_with_its_ck_and_ends_at_the_gap),
+        IN_SCENE(names_and_radii_come_from_kernels_in_any_order),
+        IN_SCENE(built_in_bodies_link_what_the_kernels_do_not),
+        IN_SCENE(a_dsk_stands_for_its_body),
+        IN_SCENE(a_meta_kernel_is_read_as_users_save_it),
+        IN_SCENE(faults_in_text_kernels_are_named),
+        IN_SCENE(circles_of_frames_end)};
     return cmocka_run_group_tests(tests, write_mission, NULL);
 }

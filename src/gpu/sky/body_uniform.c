@@ -90,8 +90,7 @@ static void pack_rings(const vn_body_data *body, vn_gpu_body *out)
     }
 }
 
-/* The air's colour shares out its optical depth, all of which goes to the strongest channel. Air
-   that is deeper than 0.5 turns to smog, which lower down has the body's own colour. */
+/* The air's colour shares out its optical depth, all of which goes to the strongest channel. */
 static void pack_air(const vn_body_data *body, vn_gpu_body *out)
 {
     const vn_body *given = &body->given;
@@ -101,7 +100,7 @@ static void pack_air(const vn_body_data *body, vn_gpu_body *out)
     double depth = given->air_height > 0 ? given->air_depth / vn_max(vn_largest(shares), 1e-9) : 0;
     store(out->air, vn_scale(shares, depth), given->air_height / body->radius);
     vn_unpack_linear(vn_hex_color(given->color), out->smog);
-    out->smog[3] = given->air_height > 0 ? (float)vn_clamp(4 * given->air_depth - 2, 0, 1) : 0;
+    out->smog[3] = (float)vn_smog_share(given);
 }
 
 vn_gpu_body vn_pack_body(const vn_sky *sky, const vn_seen *seen, const vn_eye_frame *frame,

@@ -23,6 +23,12 @@ static inline double vn_disc_share(const vn_seen *seen)
     return vn_clamp(2 * seen->pixels / VN_POINT_PIXELS - 1, 0, 1);
 }
 
+/* From 0 to 1. Air that is deeper than 0.5 turns to smog, which has the body's own colour. */
+static inline double vn_smog_share(const vn_body *body)
+{
+    return body->air_height > 0 ? vn_clamp(4 * body->air_depth - 2, 0, 1) : 0;
+}
+
 /* body_uniform.c. `sun` lights a body that has no star. */
 vn_gpu_body vn_pack_body(const vn_sky *sky, const vn_seen *seen, const vn_eye_frame *frame,
                          vn_vec3 sun, double opacity);

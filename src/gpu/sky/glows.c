@@ -37,6 +37,23 @@ static void make_glow(const vn_sky *sky, const vn_seen *seen, double day, vn_gpu
     mark->color = vn_mix_colors(mark->color, UINT32_MAX, shines ? 0 : 0.3);
 }
 
+/* Smog has no depth, but its lower two fifths hide a point as ground does. */
+static bool is_behind_smog(const vn_sky *sky, const vn_seen *seen)
+{
+    for (size_t i = 0; i < VN_COUNT(sky->largest) && sky->largest[i]; i++) {
+        const vn_seen *near = sky->largest[i];
+        const vn_body_data *body = near->placed->body;
+        if (vn_smog_share(&body->given) < 1 || near->distance >= seen->distance)
+            continue;
+        vn_vec3 ray = sky->view.orthographic ? vn_load(sky->view.forward) : vn_unit(seen->centre);
+        vn_vec3 gap = vn_sub(seen->centre, near->centre);
+        double aside = vn_length(vn_cross(sky->view.orthographic ? gap : near->centre, ray));
+        if (vn_dot(near->centre, ray) > 0 && aside < body->radius + 0.4 * body->given.air_height)
+            return true;
+    }
+    return false;
+}
+
 static void mark_body(const vn_renderer *renderer, const vn_seen *seen, double day, vn_marks *marks)
 {
     const vn_eye_frame *camera = vn_camera_view(renderer);
@@ -51,7 +68,7 @@ static void mark_body(const vn_renderer *renderer, const vn_seen *seen, double d
     double metres = vn_dot(front, vn_load(camera->forward));
     bool near_picture = metres >= camera->near_distance && vn_within(vn_vec(at.x, at.y, 0), 1e5);
     bool is_hidden = uncovered == 1 && vn_sky_hides(renderer->sky, front, seen);
-    if (!near_picture || is_hidden)
+    if (!near_picture || is_hidden || (lit && is_behind_smog(renderer->sky, seen)))
         return;
 
     float depth = vn_mark_depth(camera, metres, lit ? 1e-6 : 0); /* a glow is over its own disc */

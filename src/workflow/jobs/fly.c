@@ -3,7 +3,6 @@
 #include "platform/files.h"
 #include "workflow/job.h"
 
-#include <vernier/missions.h>
 #include <vernier/tools.h>
 
 enum {
@@ -37,24 +36,20 @@ static bool makes_film(const vn_job *job)
 
 enum { CAPTION_SIZE = VN_TIME_TEXT_SIZE + VN_DISTANCE_TEXT_SIZE + 8 };
 
-static bool time_runs(const vn_job *job)
-{
-    return job->settings.start || vn_scene_has_missions(job->scene, NULL);
-}
-
-/* A film tells the time, if the scene has one. A sheet tells the time of a span or a mission, and
-   otherwise how far the eye is from its target. */
-static void write_caption(const vn_job *job, const vn_eye_frame *frame, char caption[CAPTION_SIZE])
+/* A film tells the time, if the scene has one. A sheet tells the time if that runs, and otherwise
+   how far the eye is from its target. */
+static void write_caption(const vn_job *job, bool time_runs, const vn_eye_frame *frame,
+                          char caption[CAPTION_SIZE])
 {
     char text[VN_TIME_TEXT_SIZE], distance[VN_DISTANCE_TEXT_SIZE];
     vn_time time = vn_scene_time(job->scene);
     bool has_time = job->has_time || time.seconds || vn_scene_has_bodies(job->scene);
     int length = 0;
-    if (has_time && (makes_film(job) || (job->settings.sheet && time_runs(job)))) {
+    if (has_time && (makes_film(job) || (job->settings.sheet && time_runs))) {
         vn_time_format(time, true, text); /* as 2024-04-08T18:17:20.000Z */
         length = snprintf(caption, CAPTION_SIZE, "%.10s %.8s UTC   ", text, text + 11);
     }
-    bool tells_distance = job->settings.sheet && !time_runs(job);
+    bool tells_distance = job->settings.sheet && !time_runs;
     snprintf(caption + length, CAPTION_SIZE - (size_t)length, "%s",
              tells_distance ? vn_distance_format(frame->target_distance, distance) : "");
 }
@@ -69,14 +64,31 @@ static vn_status run_time(vn_job *job, double moment)
     return vn_scene_set_time(job->scene, moment == 1 ? stop : time, &job->err);
 }
 
-static vn_status draw_frame(vn_job *job, double moment, vn_picture *drawn)
+static vn_status go_to(vn_job *job, double moment)
+{
+    return job->settings.start ? run_time(job, moment)
+                               : vn_scene_fly(job->scene, moment, &job->err);
+}
+
+/* Trying both ends also finds a time that is not covered before anything is drawn. */
+static vn_status try_ends(vn_job *job, bool *time_runs)
+{
+    vn_time before = vn_scene_time(job->scene);
+    VN_TRY(go_to(job, 1));
+    vn_time last = vn_scene_time(job->scene);
+    VN_TRY(vn_scene_set_time(job->scene, before, &job->err));
+    VN_TRY(go_to(job, 0));
+    *time_runs = vn_time_delta(last, vn_scene_time(job->scene)) != 0;
+    return VN_OK;
+}
+
+static vn_status draw_frame(vn_job *job, double moment, bool time_runs, vn_picture *drawn)
 {
     vn_eye_frame frame;
-    VN_TRY(job->settings.start ? run_time(job, moment)
-                               : vn_scene_fly(job->scene, moment, &job->err));
+    VN_TRY(go_to(job, moment));
     VN_TRY(vn_job_eye_frame(job, &frame));
     char caption[CAPTION_SIZE];
-    write_caption(job, &frame, caption);
+    write_caption(job, time_runs, &frame, caption);
     job->draw.caption = *caption ? caption : NULL;
     vn_status status = vn_job_take_picture(job, drawn);
     job->draw.caption = NULL;
@@ -136,13 +148,15 @@ static vn_status paste(vn_job *job, vn_picture *sheet, const vn_picture *drawn, 
 static vn_status draw_frames(vn_job *job, unsigned count, vn_picture *sheet)
 {
     vn_picture drawn = {0};
+    bool time_runs;
+    VN_TRY(try_ends(job, &time_runs));
     vn_progress progress = vn_job_progress(job, "drawing", "the flight");
     job->draw.progress = (vn_progress){0};
     for (unsigned number = 0; number < count; number++) {
         bool goes_on = progress.report(progress.user, (double)number / count);
         if (!goes_on)
             return vn_fail(&job->err, VN_CANCELLED, "cancelled");
-        VN_TRY(draw_frame(job, count > 1 ? (double)number / (count - 1) : 0, &drawn));
+        VN_TRY(draw_frame(job, count > 1 ? (double)number / (count - 1) : 0, time_runs, &drawn));
         if (makes_film(job))
             VN_TRY(film_frame(job, number, count, &drawn));
         else if (job->settings.output)
