@@ -105,7 +105,8 @@ typedef struct {
 } vn_ride;
 
 /* Poses the camera now and at each vn_scene_set_time, which fails for a time that has no such pose.
-   NULL lets go of the camera, and leaves it where it is. */
+   NULL lets go of the camera, and leaves it where it is. A scene file's ride begins at the first
+   vn_scene_set_time after it is loaded. */
 VN_API vn_status vn_scene_ride(vn_scene *scene, const vn_ride *ride, vn_error *err);
 /* Whether the camera rides. `out` may be NULL; its names last until the ride changes. */
 VN_API bool vn_scene_get_ride(const vn_scene *scene, vn_ride *out);

@@ -79,7 +79,7 @@ static const rule rules[] = {
     {"time frame site map elevation stars no_labels no_traces through behind distance light_time "
      "aberration",
      SETS_SKY, "a heat map or a verification has no sky"},
-    {"no_labels no_traces", HAS_BODIES, "there are no bodies"},
+    {"no_labels no_traces light_time aberration", HAS_BODIES, "there are no bodies"},
     {"sun shadows no_gizmos no_edges no_ambient_occlusion", LIGHTS, "the picture is unlit"},
     {"sun", USES_SUN, "points and images are not shaded, and there are no `shadows`"},
     {"no_gizmos", HAS_CLIPPING, "there is no section plane or crop box"},

@@ -185,8 +185,7 @@ vn_status vn_job_set_camera(vn_job *job)
     /* A host's scene that came with models has its own view, and so has a plan. */
     bool has_view = (job->lent_models && !job->host.fits_view) || settings->plan;
     bool file_has_pose = job->file_pose.has_eye || job->file_pose.has_target;
-    bool rides_on = vn_scene_get_ride(job->scene, NULL) && !settings->plan &&
-                    (!has_view || settings->inputs.count);
+    bool rides_on = vn_scene_get_ride(job->scene, NULL) && !settings->plan;
     if (rides_on || asks_for_a_ride(job))
         VN_TRY(set_ride(job));
     else if (!has_view || asks_for_a_pose(job) || (file_has_pose && !settings->plan))

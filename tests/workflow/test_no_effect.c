@@ -48,7 +48,8 @@ static const trial trials[] = {
     {"plan=Ground", DEVIATE, NULL},
     {"sun=1,1,1", "render input=shots.xyz" SMALL, "render shadows input=shots.xyz" SMALL},
     {"no_gizmos", "render input=slab.obj" SMALL, "render section=5,0,0,1,0,0 input=slab.obj" SMALL},
-    {"no_labels no_traces", "render input=slab.obj" SMALL, "view input=ball.json"},
+    {"no_labels no_traces light_time aberration", "render input=slab.obj" SMALL,
+     "view input=ball.json"},
     {POSE " look_at=slab", "fly frames=2 input=site.json" SMALL, PICK},
     {"look_at=slab", PICK " eye=5,-20,9 target=5,5,1", PICK " eye=5,-20,9"},
     {"time=2026-01-01 frame=Ball map=Ball=a elevation=Ball=a stars=a",
@@ -72,7 +73,7 @@ static const trial trials[] = {
 
 /* These are used, or else refused, whatever the inputs. A new option goes here or above. */
 static const char always_count[] =
-    " through behind distance name from observer light_time aberration start stop step find by "
+    " through behind distance name from observer start stop step find by "
     "above"
     " base boundary every bulking compaction breaklines interval major"
     " input output objects id highlight pixel method snap rect deviation reference mode tolerance "
