@@ -79,6 +79,8 @@ static path write_catalogue(int count)
     uint64_t seed = 17;
     path file = scratch("catalogue.csv");
     FILE *table = fopen(file.text, "w");
+    if (!table)
+        abort();
     fputs(HEADER, table);
     for (int row = 0; row < count + count / 10; row++) {
         const double *family = families[(size_t)row % COUNT(families)];

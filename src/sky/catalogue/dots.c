@@ -64,10 +64,13 @@ static double sunlight_at(const shadow *shade, vn_vec3 at)
 
 static void offer_name(viewing *v, candidate offered)
 {
-    if (v->name_count == VN_MOST_NAMED && offered.rank >= v->names[VN_MOST_NAMED - 1].rank)
+    size_t slot = v->name_count;
+    if (slot < VN_MOST_NAMED)
+        v->name_count++;
+    else if (offered.rank < v->names[VN_MOST_NAMED - 1].rank)
+        slot = VN_MOST_NAMED - 1;
+    else
         return;
-    v->name_count += v->name_count < VN_MOST_NAMED;
-    size_t slot = v->name_count - 1;
     for (; slot > 0 && v->names[slot - 1].rank > offered.rank; slot--)
         v->names[slot] = v->names[slot - 1];
     v->names[slot] = offered;

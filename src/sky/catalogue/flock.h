@@ -34,8 +34,8 @@ static inline vn_vec3 vn_slot_place(const vn_flock *flock, size_t slot)
     return vn_vec(flock->place[0][slot], flock->place[1][slot], flock->place[2][slot]);
 }
 
-/* slot.c: gives a slot the elements of a satellite that hold at that time. */
-void vn_fill_slot(vn_flock *flock, size_t slot, const vn_motion *motion, double utc);
+/* slot.c: gives slot `k` the elements of a satellite that hold at that time. */
+void vn_fill_slot(vn_flock *f, size_t k, const vn_motion *motion, double utc);
 /* flock.c: sets `place` and `slack`. All slots in use must hold at that time. */
 void vn_move_flock(vn_flock *flock, double utc);
 

@@ -107,13 +107,17 @@ static void fill_deep_space(vn_flock *f, size_t k, const vn_sgp4 *orbit, double 
     double span = LONGEST_SPAN;
     vn_resonance_step *kept = &f->resonance[k];
     knot first = knot_at(orbit, kept, from), last = knot_at(orbit, kept, from + span);
-    for (; span >= SHORTEST_SPAN; span /= 2) {
+    while (span >= SHORTEST_SPAN) {
         knot middle = knot_at(orbit, kept, from + span / 2);
         if (is_straight(&first, &middle, &last))
             break;
-        bool is_late = utc >= from + span / 2;
-        *(is_late ? &first : &last) = middle;
-        from += is_late ? span / 2 : 0;
+        span /= 2;
+        if (utc < from + span) {
+            last = middle;
+        } else {
+            first = middle;
+            from += span;
+        }
     }
     if (span < SHORTEST_SPAN) { /* the elements of this moment, for this moment alone */
         first = last = knot_at(orbit, kept, utc);
