@@ -48,7 +48,6 @@ def write_files() -> None:
 
 def use_vernier() -> None:
     import numpy as np
-
     import vernier
 
     warnings.simplefilter("ignore", vernier.VernierWarning)
