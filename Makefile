@@ -20,10 +20,12 @@ THREADED_TESTS := io_las io_public_data io_streaming query_deviation query_rays 
 FUZZ_SECONDS ?= 600
 
 .PHONY: all demo test sanitize sanitize-threads fuzz lint format bench install archive test-package test-bcf clean
-.PHONY: web lint-web test-web bench-web programs wheel test-python test-docs
+.PHONY: web lint-web test-web bench-web deps programs wheel test-python test-docs
 
 all: build/build.ninja
 	$(CMAKE) --build build
+
+deps: .deps/env/ready
 
 programs: build/build.ninja
 	$(CMAKE) --build build --target vernier vernier-view
@@ -73,7 +75,7 @@ test-web: all web
 bench-web: all web
 	$(NPM) run bench
 
-install: all
+install: programs
 	$(CMAKE) --install build --prefix "$(PREFIX)"
 
 archive: programs

@@ -20,11 +20,13 @@ env -i LD_DEBUG=libs unpacked/bin/vernier render ground.xml scan.laz solar-syste
 test -s site.png
 grep -q "unpacked/.*libvulkan_lvp" loading
 grep -q "reprojected from EPSG" loading
-# The Vulkan loader also tries the driver of the environment that it was copied from.
-if grep -F "$env" loading | grep -v libvulkan_lvp; then
+if grep -F "$env" loading || grep -rlF "$env" unpacked; then
     echo "the archive does not stand alone"
     exit 1
 fi
+env -i unpacked/bin/vernier volume ground.xml road.xml --report volumes.pdf >volumes
+grep -q "^fill: [1-9]" volumes
+test "$(head -c 4 volumes.pdf)" = %PDF
 if [ -e "$web_viewer" ]; then
     env -i unpacked/bin/vernier share ground.xml -o site.html
     grep -q 'id="vernier-share"' site.html
@@ -54,6 +56,8 @@ EOF
     "$env/bin/cmake" --build "$1/build" --target draw job >"$1/log" || { cat "$1/log"; exit 1; }
     VK_ADD_DRIVER_FILES=unpacked/share/vernier/lavapipe.json "$1/build/draw" ground.xml "$1.png"
     test -s "$1.png"
+    "$1/build/job" volume input=ground.xml input=road.xml report="$1.pdf" | grep -q '"fill": [1-9]'
+    test -s "$1.pdf"
 }
 consume found "find_package(vernier 0.1 REQUIRED)" "$work/unpacked"
 consume fetched "include(FetchContent)
