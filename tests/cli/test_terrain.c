@@ -169,6 +169,26 @@ TEST(each_allocation_may_fail)
     }
 }
 
+/* A level surface about the road, in a LandXML file that may have more. */
+static void write_level_surface(const char *name, const char *height, const char *more)
+{
+    write_text(name,
+               "<LandXML><Units><Metric linearUnit='meter'/></Units>%s<Surfaces><Surface name='s'>"
+               "<Definition surfType='TIN'><Pnts><P id='1'>5399990 499990 %s</P><P id='2'>5399990 "
+               "500090 %s</P><P id='3'>5400090 499990 %s</P></Pnts><Faces><F>1 2 3</F></Faces>"
+               "</Definition></Surface></Surfaces></LandXML>",
+               more, height, height, height);
+}
+
+TEST(a_survey_s_own_surface_is_no_part_of_the_design)
+{
+    write_level_surface("design.xml", "100", "");
+    write_level_surface("built.xml", "100.25",
+                        "<CgPoints><CgPoint name='p'>5400011 500005 100.25</CgPoint></CgPoints>");
+    run(0, "vernier station road.xml design.xml --points built.xml --json");
+    assert_near(number("points/0/surface_error"), 0.25, 1e-9);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -178,6 +198,7 @@ int main(void)
         CASE(rows_follow_names_and_station_equations_and_factors_stand_apart),
         CASE(two_scans_of_a_track_agree_with_an_outside_triangulation),
         CASE(each_allocation_may_fail),
+        CASE(a_survey_s_own_surface_is_no_part_of_the_design),
     };
     return cmocka_run_group_tests(tests, write_ground, NULL);
 }

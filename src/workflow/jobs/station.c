@@ -87,8 +87,9 @@ static vn_status write_table(vn_job *job, vn_object alignment, vn_model model)
     return vn_export_stations(job->scene, alignment, model, &options, &sink, &job->err);
 }
 
-/* The design is the surface that `design` names, or else those of the last of several inputs. */
-static vn_status take_design(vn_job *job, size_t first_model)
+/* The design is the surface that `design` names, or else those of the last of several inputs. Its
+   models run from `first` up to those of the survey, which may have a surface of its own. */
+static vn_status take_design(vn_job *job, vn_model first, vn_model shots)
 {
     const char *name = job->settings.design;
     size_t most = 0, count = 0, shown = 0;
@@ -98,10 +99,10 @@ static vn_status take_design(vn_job *job, size_t first_model)
     if (!others)
         return VN_OUT_OF_MEMORY;
     for (vn_object_walk walk = VN_ALL_OBJECTS; vn_walk_objects(job->scene, &walk);) {
-        vn_model_info model = {.struct_size = sizeof model};
-        VN_TRY(vn_model_get_info(job->scene, walk.info.model, &model, &job->err));
-        bool is_design = name ? strcmp(name, walk.info.name) == 0 || vn_model_is_named(&model, name)
-                              : walk.info.model.id >= vn_scene_model(job->scene, first_model).id;
+        bool is_in_last_input = walk.info.model.id >= first.id && walk.info.model.id < shots.id;
+        bool is_design =
+            name ? strcmp(name, walk.info.name) == 0 || vn_model_is_named(&walk.model, name)
+                 : is_in_last_input;
         shown += is_design;
         if (!is_design && walk.info.visible)
             others[count++] = walk.object;
@@ -194,6 +195,6 @@ vn_status vn_run_station(vn_job *job)
     VN_TRY(vn_job_share_system(job, route.model, true));
     vn_put_system(job, route.model);
     if (has_design)
-        VN_TRY(take_design(job, design_model));
+        VN_TRY(take_design(job, vn_scene_model(job->scene, design_model), shots));
     return settings->points ? locate_survey(job, alignment, shots) : put_station(job, alignment);
 }
