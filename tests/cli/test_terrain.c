@@ -189,6 +189,20 @@ TEST(a_survey_s_own_surface_is_no_part_of_the_design)
     assert_near(number("points/0/surface_error"), 0.25, 1e-9);
 }
 
+TEST(a_cloud_that_plays_no_part_is_named)
+{
+    write_level_surface("design.xml", "100", "");
+    write_text("first.xyz", "500005 5400005 100\n");
+    static const char *const jobs[] = {"deviate first.xyz", "verify first.xyz",
+                                       "contour --interval 1"};
+    for (size_t i = 0; i < COUNT(jobs); i++) {
+        run(0, "vernier %s ground.xyz design.xml", jobs[i]);
+        check(said("ground.xyz: its points are not used"), "%s", jobs[i]);
+    }
+    run(0, "vernier deviate first.xyz ground.xyz --reference design.xml --strict");
+    run(0, "vernier deviate first.xyz ground.xyz design.xml --hide ground.xyz --strict");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -199,6 +213,7 @@ int main(void)
         CASE(two_scans_of_a_track_agree_with_an_outside_triangulation),
         CASE(each_allocation_may_fail),
         CASE(a_survey_s_own_surface_is_no_part_of_the_design),
+        CASE(a_cloud_that_plays_no_part_is_named),
     };
     return cmocka_run_group_tests(tests, write_ground, NULL);
 }

@@ -140,6 +140,23 @@ vn_status vn_job_choose_objects(vn_job *job, vn_survey *survey, const char *name
     return VN_OK;
 }
 
+vn_status vn_job_warn_of_unused_clouds(vn_job *job, size_t end, const char *reason)
+{
+    for (size_t i = job->lent_models; i < end; i++) {
+        vn_model_info info = {.struct_size = sizeof info};
+        VN_TRY(vn_model_get_info(job->scene, vn_scene_model(job->scene, i), &info, &job->err));
+        if (!info.has_points || !info.visible || !info.path)
+            continue;
+        vn_survey model = {.first_model = i, .end_model = i + 1};
+        if (!info.streamed_points)
+            VN_TRY(vn_job_choose_objects(job, &model, NULL));
+        if (info.streamed_points || (model.has_points && !model.has_triangles))
+            VN_TRY(vn_job_warn(job, "points_unused", "%s: its points are not used, since %s",
+                               info.path, reason));
+    }
+    return VN_OK;
+}
+
 vn_status vn_job_load_lines(vn_job *job, const vn_name_list *files, vn_object_list *out)
 {
     vn_survey lines = {.first_model = vn_scene_model_count(job->scene), .end_model = SIZE_MAX};
@@ -272,8 +289,10 @@ vn_status vn_job_make_surface(vn_job *job, bool always, vn_survey *out)
     VN_TRY(vn_job_share_survey_system(job, out, (vn_model){0}));
     VN_TRY(vn_job_choose_objects(job, out, NULL));
     bool is_reshaped = always || breaklines.count || boundaries.count || out->has_large_files;
-    if (out->has_triangles && !is_reshaped)
+    if (out->has_triangles && !is_reshaped) {
+        VN_TRY(vn_job_warn_of_unused_clouds(job, out->end_model, "another input is a surface"));
         return vn_job_warn_idle(job, VN_TIN_OPTIONS, "the input is a surface already");
+    }
     bool is_only_lines = !out->has_triangles && !out->has_points && !out->has_large_files;
     if (out->has_lines && is_only_lines && !breaklines.count)
         breaklines = out->objects;

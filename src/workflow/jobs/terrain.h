@@ -36,6 +36,11 @@ vn_status vn_job_load_survey(vn_job *job, size_t first_input, size_t end_input, 
 vn_status vn_job_share_survey_system(vn_job *job, const vn_survey *survey, vn_model reference);
 /* Its visible objects, or those that have the name or are in a model that has. */
 vn_status vn_job_choose_objects(vn_job *job, vn_survey *survey, const char *name);
+/* Names each visible cloud that the job has loaded beside surfaces, among the models before `end`.
+   `reason` says why only the surfaces count. */
+vn_status vn_job_warn_of_unused_clouds(vn_job *job, size_t end, const char *reason);
+#define VN_AMONG_REFERENCES                                                                        \
+    "it stands among the references; with `reference` for those, every input is a scan"
 /* The visible objects of the files, in which a table holds corners in order. */
 vn_status vn_job_load_lines(vn_job *job, const vn_name_list *files, vn_object_list *out);
 

@@ -124,6 +124,8 @@ vn_status vn_job_measure_scans(vn_job *job, const char *output, bool for_picture
             "the reference is not a cloud"));
     }
     VN_TRY(create_deviation(job, for_picture));
+    VN_TRY(
+        vn_job_warn_of_unused_clouds(job, vn_scene_model_count(job->scene), VN_AMONG_REFERENCES));
     for (size_t tile = 0; tile < job->scan_count; tile++)
         VN_TRY(measure_tile(job, tile, outputs[tile]));
     return VN_OK;

@@ -4,6 +4,7 @@
 
 #include "base/sort.h"
 #include "workflow/jobs/deviate/deviate.h"
+#include "workflow/jobs/terrain.h"
 #include "workflow/properties.h"
 
 #include <vernier/tools.h>
@@ -227,6 +228,8 @@ static vn_status verify(vn_job *job)
 {
     VN_TRY(check_usage(job));
     VN_TRY(create_verification(job));
+    VN_TRY(
+        vn_job_warn_of_unused_clouds(job, vn_scene_model_count(job->scene), VN_AMONG_REFERENCES));
     for (size_t i = 0; i < job->scan_count; i++)
         VN_TRY(add_scan(job, i));
     VN_TRY(judge(job));
