@@ -203,6 +203,16 @@ TEST(a_cloud_that_plays_no_part_is_named)
     run(0, "vernier deviate first.xyz ground.xyz design.xml --hide ground.xyz --strict");
 }
 
+TEST(the_change_between_clouds_goes_to_one_file)
+{
+    run(0, "cp ground.xyz a.xyz; vernier deviate a.xyz ground.xyz -o '{name}-change.csv'");
+    run(0, "test $(wc -l < a-change.csv) = 26");
+    run(0, "vernier deviate a.xyz a.xyz --reference ground.xyz -o both.csv");
+    run(0, "test $(wc -l < both.csv) = 51");
+    run(2, "vernier deviate a.xyz ground.xyz --reference ground.xyz -o '{name}.csv'");
+    assert_true(said("compared as one"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -214,6 +224,7 @@ int main(void)
         CASE(each_allocation_may_fail),
         CASE(a_survey_s_own_surface_is_no_part_of_the_design),
         CASE(a_cloud_that_plays_no_part_is_named),
+        CASE(the_change_between_clouds_goes_to_one_file),
     };
     return cmocka_run_group_tests(tests, write_ground, NULL);
 }

@@ -65,7 +65,4 @@ void vn_job_remove_lines(vn_job *job, const char *name);
 
 enum { VN_USUAL_POINTS = 3000000 };
 
-/* change.c: `deviate` with a cloud as its reference, which has been loaded. */
-vn_status vn_job_compare_clouds(vn_job *job, const vn_survey *reference);
-
 #endif

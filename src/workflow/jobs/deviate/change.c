@@ -1,6 +1,5 @@
 /* deviate against a cloud: the change between two scans, with each point's level of detection. */
 #include "workflow/jobs/deviate/deviate.h"
-#include "workflow/jobs/terrain.h"
 #include "workflow/paper/sheet.h"
 
 typedef struct {
@@ -84,12 +83,11 @@ static vn_status note_method(vn_job *job, const vn_change_options *how, const no
     return VN_OK;
 }
 
-static vn_status compare(vn_job *job, noting *notes)
+static vn_status compare(vn_job *job, const char *output, noting *notes)
 {
-    enum { PICTURE_POINTS = 4000000 };
     const vn_job_settings *settings = &job->settings;
-    bool as_las = settings->output && !vn_name_ends_in(settings->output, "csv");
-    uint64_t kept_for_report = settings->report ? PICTURE_POINTS : 0;
+    bool as_las = output && !vn_name_ends_in(output, "csv");
+    uint64_t kept_for_report = settings->report ? VN_PICTURE_POINTS : 0;
     vn_change_options how = VN_INIT(
         vn_change_options, .normal_scale = settings->normal_scale,
         .projection_scale = settings->projection_scale, .max_distance = settings->max_distance,
@@ -99,7 +97,7 @@ static vn_status compare(vn_job *job, noting *notes)
         .kept_points = as_las ? UINT64_MAX : kept_for_report,
         .toward = vn_job_has(job, "toward") ? &settings->toward : NULL,
         .progress = vn_job_progress(job, "comparing", vn_job_input_name(job, 0)));
-    if (settings->output && !as_las)
+    if (output && !as_las)
         vn_buffer_add(&notes->table, "x,y,z,deviation,object,lod,nx,ny,nz,significant\n");
     VN_TRY(vn_cloud_compare(job->clouds[0], job->clouds[1], &how, note_point, notes,
                             &job->deviation, &job->err));
@@ -114,7 +112,7 @@ static vn_status compare(vn_job *job, noting *notes)
     vn_put_count(out, "with_lod", notes->judged);
     vn_put_count(out, "significant", notes->significant);
     vn_put_close(out);
-    if (!settings->output)
+    if (!output)
         return VN_OK;
     if (notes->table.failed)
         return vn_fail_memory(&job->err);
@@ -122,15 +120,15 @@ static vn_status compare(vn_job *job, noting *notes)
         VN_TRY(vn_job_warn(job, "output_rounded",
                            "%s holds only the core points, rounded to 0.1 mm, and their "
                            "deviations; a .csv has each one's level of detection too",
-                           settings->output));
+                           output));
     vn_sink sink;
-    VN_TRY(vn_job_open_sink(job, settings->output, &sink));
+    VN_TRY(vn_job_open_sink(job, output, &sink));
     if (as_las)
         return vn_export_change(job->deviation, &sink, &job->err);
     return vn_write_file_to(&sink, notes->table.bytes.items, notes->table.bytes.count, &job->err);
 }
 
-vn_status vn_job_compare_clouds(vn_job *job, const vn_survey *reference)
+vn_status vn_job_compare_clouds(vn_job *job, const vn_survey *reference, const char *output)
 {
     const vn_job_settings *settings = &job->settings;
     if (settings->partial || settings->min_coverage > 0)
@@ -140,7 +138,7 @@ vn_status vn_job_compare_clouds(vn_job *job, const vn_survey *reference)
     job->compares_clouds = true;
     VN_TRY(gather_clouds(job, reference));
     noting notes = {job, {&job->host.allocator}};
-    vn_status status = compare(job, &notes);
+    vn_status status = compare(job, output, &notes);
     vn_buffer_free(&notes.table);
     for (size_t i = 0; !status && settings->report && i < reference->objects.count; i++)
         status = vn_object_set_visible(job->scene, reference->objects.items[i], false, &job->err);

@@ -2,7 +2,9 @@
 #ifndef VN_WORKFLOW_JOBS_DEVIATE_H
 #define VN_WORKFLOW_JOBS_DEVIATE_H
 
-#include "workflow/job.h"
+#include "workflow/jobs/terrain.h"
+
+enum { VN_PICTURE_POINTS = 4000000 }; /* the most that are kept for a heat map */
 
 /* scans.c: loads the references, and streams the scan's tiles into job->deviation. `output` may be
    NULL. */
@@ -15,6 +17,9 @@ vn_scan_options vn_job_scan_options(const vn_job *job);
 
 /* Adds the heat map to the scene, and gives the metres at the ends of its legend. */
 vn_status vn_job_add_heat_map(vn_job *job, double *range);
+
+/* change.c: with a cloud as the reference, which has been loaded. `output` may be NULL. */
+vn_status vn_job_compare_clouds(vn_job *job, const vn_survey *reference, const char *output);
 
 /* deviate.c */
 typedef enum { VN_PASSES, VN_FAILS, VN_NOT_COVERED } vn_verdict;

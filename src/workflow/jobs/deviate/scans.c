@@ -1,8 +1,5 @@
 /* Measuring a scan, tile by tile, against its references. Each tile may have its own output. */
 #include "workflow/jobs/deviate/deviate.h"
-#include "workflow/jobs/terrain.h"
-
-enum { PICTURE_POINTS = 4000000 };
 
 #define TILE_NAME "{name}"
 
@@ -25,9 +22,8 @@ static vn_status output_of(vn_job *job, const char *pattern, const char *tile, c
     return VN_OK;
 }
 
-static vn_status require_distinct(vn_job *job, const char *const *outputs)
+static vn_status require_distinct(vn_job *job, const char *const *outputs, size_t count)
 {
-    size_t count = job->scan_count;
     const char **sorted = vn_sorted_names(job, outputs, count);
     if (!sorted)
         return VN_OUT_OF_MEMORY;
@@ -38,19 +34,20 @@ static vn_status require_distinct(vn_job *job, const char *const *outputs)
     return VN_OK;
 }
 
-/* One name for each tile, all NULL without a pattern. All are checked before any is written. */
-static vn_status plan_outputs(vn_job *job, const char *pattern, const char ***out)
+/* One name for each of the first `count` tiles, all NULL without a pattern. All are checked before
+   any is written. */
+static vn_status plan_outputs(vn_job *job, const char *pattern, size_t count, const char ***out)
 {
-    const char **outputs = vn_job_memory(job, job->scan_count, sizeof *outputs);
+    const char **outputs = vn_job_memory(job, count, sizeof *outputs);
     if (!outputs)
         return VN_OUT_OF_MEMORY;
     *out = outputs;
-    for (size_t tile = 0; pattern && tile < job->scan_count; tile++) {
+    for (size_t tile = 0; pattern && tile < count; tile++) {
         VN_TRY(output_of(job, pattern, job->settings.inputs.items[tile], &outputs[tile]));
         VN_TRY(vn_job_protect_inputs(job, outputs[tile]));
     }
     if (pattern)
-        VN_TRY(require_distinct(job, outputs));
+        VN_TRY(require_distinct(job, outputs, count));
     VN_TRY(vn_job_protect_inputs(job, job->settings.partial));
     return vn_job_protect_inputs(job, job->settings.report);
 }
@@ -88,7 +85,7 @@ static vn_status create_deviation(vn_job *job, bool for_picture)
     vn_deviation_options options = VN_INIT(
         vn_deviation_options, .mode = is_vertical ? VN_DEVIATION_VERTICAL : VN_DEVIATION_NEAREST,
         .tolerance = settings->tolerance, .max_distance = settings->max_distance,
-        .kept_points = for_picture ? PICTURE_POINTS : 0);
+        .kept_points = for_picture ? VN_PICTURE_POINTS : 0);
     vn_status status = vn_deviation_create(job->scene, &options, &job->deviation, &job->err);
     if (status)
         vn_error_prefix(&job->err, "%s", vn_job_input_name(job, job->scan_count));
@@ -110,19 +107,23 @@ vn_status vn_job_measure_scans(vn_job *job, const char *output, bool for_picture
 {
     const vn_job_settings *settings = &job->settings;
     VN_TRY(vn_job_require_scans(job));
-    const char **outputs;
     VN_TRY(vn_job_load_inputs(job, job->scan_count));
-    VN_TRY(plan_outputs(job, output, &outputs));
-    VN_TRY(vn_job_share_system(job, (vn_model){0}, settings->mode == VN_CHOSE_VERTICAL));
-    if (job->kind->run == vn_run_deviate) {
-        vn_survey reference = {.end_model = SIZE_MAX};
+    vn_survey reference = {.end_model = SIZE_MAX};
+    if (job->kind->run == vn_run_deviate)
         VN_TRY(vn_job_choose_objects(job, &reference, NULL));
-        if (reference.has_points && !reference.has_triangles)
-            return vn_job_compare_clouds(job, &reference);
-        VN_TRY(vn_job_warn_idle(
-            job, "normal_scale projection_scale registration_error core_points toward",
-            "the reference is not a cloud"));
-    }
+    bool is_cloud = reference.has_points && !reference.has_triangles;
+    if (is_cloud && job->scan_count > 1 && output && strstr(output, TILE_NAME))
+        return vn_job_misuse(job, "against a cloud the tiles are compared as one, so `output` "
+                                  "takes no " TILE_NAME);
+
+    const char **outputs;
+    VN_TRY(plan_outputs(job, output, is_cloud ? 1 : job->scan_count, &outputs));
+    VN_TRY(vn_job_share_system(job, (vn_model){0}, settings->mode == VN_CHOSE_VERTICAL));
+    if (is_cloud)
+        return vn_job_compare_clouds(job, &reference, outputs[0]);
+    VN_TRY(vn_job_warn_idle(job,
+                            "normal_scale projection_scale registration_error core_points toward",
+                            "the reference is not a cloud"));
     VN_TRY(create_deviation(job, for_picture));
     VN_TRY(
         vn_job_warn_of_unused_clouds(job, vn_scene_model_count(job->scene), VN_AMONG_REFERENCES));
