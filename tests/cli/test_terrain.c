@@ -213,6 +213,13 @@ TEST(the_change_between_clouds_goes_to_one_file)
     assert_true(said("compared as one"));
 }
 
+TEST(each_file_of_lines_must_have_some)
+{
+    write_level_surface("design.xml", "100", "");
+    run(1, "vernier volume ground.xyz --base 100 --boundary lots.csv --boundary design.xml");
+    assert_true(said("design.xml: it has no lines"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -225,6 +232,7 @@ int main(void)
         CASE(a_survey_s_own_surface_is_no_part_of_the_design),
         CASE(a_cloud_that_plays_no_part_is_named),
         CASE(the_change_between_clouds_goes_to_one_file),
+        CASE(each_file_of_lines_must_have_some),
     };
     return cmocka_run_group_tests(tests, write_ground, NULL);
 }

@@ -157,20 +157,32 @@ vn_status vn_job_warn_of_unused_clouds(vn_job *job, size_t end, const char *reas
     return VN_OK;
 }
 
+/* Points count too, as corners in order. */
+static vn_status load_line_file(vn_job *job, const char *name)
+{
+    size_t first_model = vn_scene_model_count(job->scene);
+    vn_source source;
+    VN_TRY(vn_job_open_source(job, name, &source));
+    vn_load_options how = vn_job_load_options(job, name);
+    how.flags |= VN_LOAD_AS_LINES;
+    VN_TRY(vn_scene_load_from(job->scene, &source, &how, NULL, &job->err));
+    for (vn_object_walk walk = {.model_index = first_model, .end = SIZE_MAX};
+         vn_walk_objects(job->scene, &walk);) {
+        vn_model_extents extents = {.struct_size = sizeof extents};
+        VN_TRY(vn_object_get_extents(job->scene, walk.object, &extents, &job->err));
+        if (walk.info.visible && (extents.lines.count || extents.points.count))
+            return VN_OK;
+    }
+    return vn_fail(&job->err, VN_BAD_FILE, "%s: it has no lines", name);
+}
+
 vn_status vn_job_load_lines(vn_job *job, const vn_name_list *files, vn_object_list *out)
 {
     vn_survey lines = {.first_model = vn_scene_model_count(job->scene), .end_model = SIZE_MAX};
-    for (size_t i = 0; i < files->count; i++) {
-        vn_source source;
-        VN_TRY(vn_job_open_source(job, files->items[i], &source));
-        vn_load_options how = vn_job_load_options(job, files->items[i]);
-        how.flags |= VN_LOAD_AS_LINES;
-        VN_TRY(vn_scene_load_from(job->scene, &source, &how, NULL, &job->err));
-    }
+    for (size_t i = 0; i < files->count; i++)
+        VN_TRY(load_line_file(job, files->items[i]));
     VN_TRY(vn_job_choose_objects(job, &lines, NULL));
     *out = lines.objects;
-    if (files->count && !out->count)
-        return vn_fail(&job->err, VN_BAD_FILE, "%s: it has no lines", files->items[0]);
     return vn_job_protect_inputs(job, job->settings.output);
 }
 
