@@ -220,6 +220,15 @@ TEST(each_file_of_lines_must_have_some)
     assert_true(said("design.xml: it has no lines"));
 }
 
+TEST(a_report_and_its_warnings_say_what_was_measured_in_the_unit_asked_for)
+{
+    write_level_surface("design.xml", "100", "");
+    run(0, "vernier volume ground.xyz design.xml --design s --boundary lots.csv --out-unit ft "
+           "--where 'name!=x' --report v.html");
+    assert_true(said("215.278 ft² of the boundary 'B'")); /* 10 m by 2 m */
+    run(0, "grep -q 'limited to: name!=x' v.html && grep -q 'design is the surface “s”' v.html");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -233,6 +242,7 @@ int main(void)
         CASE(a_cloud_that_plays_no_part_is_named),
         CASE(the_change_between_clouds_goes_to_one_file),
         CASE(each_file_of_lines_must_have_some),
+        CASE(a_report_and_its_warnings_say_what_was_measured_in_the_unit_asked_for),
     };
     return cmocka_run_group_tests(tests, write_ground, NULL);
 }

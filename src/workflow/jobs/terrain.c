@@ -243,12 +243,13 @@ static vn_status warn_of_thinning(vn_job *job, const vn_survey *survey)
                            survey->source, vn_count_text(cloud->far).text));
     if (cloud->cell[0] == 0)
         return VN_OK;
-    return vn_job_warn(job, "cloud_thinned",
-                       "%s has more points than `max_points`, so one is kept in each cell of %s by "
-                       "%s m: %s of %s. All figures are those of the points that are kept",
-                       survey->source, vn_decimal(cloud->cell[0], 3).text,
-                       vn_decimal(cloud->cell[1], 3).text, vn_count_text(cloud->held).text,
-                       vn_count_text(cloud->added - cloud->far).text);
+    return vn_job_warn(
+        job, "cloud_thinned",
+        "%s has more points than `max_points`, so one is kept in each cell of %s by "
+        "%s: %s of %s. All figures are those of the points that are kept",
+        survey->source, vn_quantity_text(cloud->cell[0], VN_METRES, job->out.units).text,
+        vn_quantity_text(cloud->cell[1], VN_METRES, job->out.units).text,
+        vn_count_text(cloud->held).text, vn_count_text(cloud->added - cloud->far).text);
 }
 
 vn_status vn_job_triangulate(vn_job *job, vn_survey *survey, vn_tin_options lines,

@@ -125,6 +125,7 @@ void vn_report_caveats(vn_report *report)
     size_t before = report->blocks.count;
     add_items(report, "Left out of the reference: ", &job->settings.hide);
     add_items(report, "The reference is limited to: ", &job->settings.isolate);
+    add_items(report, "The reference is limited to: ", &job->settings.where);
     for (size_t i = 0; vn_scene_warning(job->scene, i); i++)
         vn_report_text(report, VN_BLOCK_ITEM,
                        vn_job_reword(job, vn_scene_warning(job->scene, i)).text);

@@ -174,6 +174,10 @@ static void add_method(const vn_job *job, vn_report *report)
     if (settings->every > 0)
         vn_buffer_add(words,
                       " Each stretch is what lies between the cross-sections at its stations.");
+    if (settings->existing)
+        vn_buffer_print(words, " The existing ground is the surface “%s”.", settings->existing);
+    if (settings->design)
+        vn_buffer_print(words, " The design is the surface “%s”.", settings->design);
     add_triangulation(report, "existing ground", job->measured->existing);
     add_triangulation(report, "design", job->measured->design);
     if (settings->ground)

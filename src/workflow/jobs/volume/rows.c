@@ -24,14 +24,42 @@ static void put_adjusted(vn_job *job, double cut, double fill)
     vn_put_close(out);
 }
 
+static double share_without_data(const vn_region_volumes *region)
+{
+    return region->no_data_area / (region->area + region->no_data_area);
+}
+
+static vn_status warn_of_missing_data(vn_job *job)
+{
+    enum { MOST_NAMED = 20 };
+    vn_region_volumes region = {.struct_size = sizeof region};
+    size_t lacking = 0;
+    for (size_t i = 0; vn_get_volume_region(job, i, &region); i++) {
+        double share = share_without_data(&region);
+        if (share < 1e-6)
+            continue;
+        lacking++;
+        if (lacking > MOST_NAMED)
+            continue;
+        VN_TRY(vn_job_warn(
+            job, "boundary_without_data",
+            "%s of the boundary '%.200s' (%s%%) have no data, and count as nothing%s",
+            vn_quantity_text(region.no_data_area, VN_SQUARE_METRES, job->out.units).text,
+            region.name, vn_decimal(100 * share, 1).text,
+            region.area > 0 ? "" : ": check its unit, and the order of its columns"));
+    }
+    if (lacking <= MOST_NAMED)
+        return VN_OK;
+    return vn_job_warn(job, "boundary_without_data",
+                       "%zu more boundaries lack data in part or in whole", lacking - MOST_NAMED);
+}
+
 static vn_status put_regions(vn_job *job)
 {
     vn_result *out = &job->out;
     vn_region_volumes region = {.struct_size = sizeof region};
-    size_t lacking = 0;
     vn_put_array(out, "regions");
-    for (size_t i = 0; !vn_earthworks_get_region(job->earthworks, i, &region, NULL); i++) {
-        double share = region.no_data_area / (region.area + region.no_data_area);
+    for (size_t i = 0; vn_get_volume_region(job, i, &region); i++) {
         vn_put_object(out, NULL);
         vn_put_text(out, "name", region.name);
         vn_put_number(out, "cut", region.cut, VN_CUBIC_METRES);
@@ -39,20 +67,12 @@ static vn_status put_regions(vn_job *job)
         vn_put_number(out, "net", region.fill - region.cut, VN_CUBIC_METRES);
         vn_put_number(out, "area", region.area, VN_SQUARE_METRES);
         vn_put_rounded(out, "no_data_area", region.no_data_area, VN_SQUARE_METRES);
-        vn_put_rounded(out, "no_data", share, VN_SHARE);
+        vn_put_rounded(out, "no_data", share_without_data(&region), VN_SHARE);
         put_adjusted(job, region.cut, region.fill);
         vn_put_close(out);
-        if (share < 1e-6 || ++lacking > 20)
-            continue;
-        VN_TRY(vn_job_warn(
-            job, "boundary_without_data",
-            "%s m2 of the boundary '%.200s' (%s%%) have no data, and count as "
-            "nothing%s",
-            vn_decimal(region.no_data_area, 3).text, region.name, vn_decimal(100 * share, 1).text,
-            region.area > 0 ? "" : ": check its unit, and the order of its columns"));
     }
     vn_put_close(out);
-    return VN_OK;
+    return warn_of_missing_data(job);
 }
 
 static void put_stations(vn_job *job)
@@ -61,7 +81,7 @@ static void put_stations(vn_job *job)
     vn_station_volumes stretch = {.struct_size = sizeof stretch};
     double surplus = 0;
     vn_put_array(out, "stations");
-    for (size_t i = 0; !vn_earthworks_get_station(job->earthworks, i, &stretch, NULL); i++) {
+    for (size_t i = 0; vn_get_volume_station(job, i, &stretch); i++) {
         surplus += stretch.cut - dug_for(job, stretch.fill);
         vn_put_object(out, NULL);
         vn_put_rounded(out, "from", stretch.from, VN_STATION);
