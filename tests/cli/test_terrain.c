@@ -229,6 +229,12 @@ TEST(a_report_and_its_warnings_say_what_was_measured_in_the_unit_asked_for)
     run(0, "grep -q 'limited to: name!=x' v.html && grep -q 'design is the surface “s”' v.html");
 }
 
+TEST(stations_that_are_passed_over_are_warned_of)
+{
+    run(0, "vernier station road.xml --at 2 --at 5");
+    assert_true(said("only the last --at"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -243,6 +249,7 @@ int main(void)
         CASE(the_change_between_clouds_goes_to_one_file),
         CASE(each_file_of_lines_must_have_some),
         CASE(a_report_and_its_warnings_say_what_was_measured_in_the_unit_asked_for),
+        CASE(stations_that_are_passed_over_are_warned_of),
     };
     return cmocka_run_group_tests(tests, write_ground, NULL);
 }

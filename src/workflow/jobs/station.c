@@ -156,7 +156,9 @@ static vn_status locate_survey(vn_job *job, vn_object alignment, vn_model model)
 static vn_status put_station(vn_job *job, vn_object alignment)
 {
     vn_station found;
-    const vn_name_list *at = &job->settings.at; /* the last one counts */
+    const vn_name_list *at = &job->settings.at;
+    if (at->count > 1)
+        VN_TRY(vn_job_warn(job, "option_has_no_effect", "only the last `at` counts"));
     VN_TRY(vn_job_find_station(job, alignment, at->items[at->count - 1], &found));
     if (isnan(found.grade))
         VN_TRY(vn_job_warn(job, "station_without_profile",
