@@ -68,7 +68,7 @@ static bool add_segment(slicing *s, vn_vec3 from, vn_vec3 to)
 {
     vn_polygon kept = {{from, to}, 2};
     vn_polygon_clip(&kept, &s->crop, SIZE_MAX);
-    if (kept.count != 2 || vn_equal(from, to))
+    if (kept.count != 2 || vn_equal(kept.at[0], kept.at[1]))
         return true;
     return vn_push(s->mem, &s->segments, (vn_cut_segment){{kept.at[0], kept.at[1]}});
 }

@@ -5,7 +5,7 @@
 #include "scene/section.h"
 
 typedef struct {
-    size_t closed, open, loose_points;
+    size_t closed, open, points, loose_points;
     double length;
     uint64_t hash; /* of every point, in order */
 } outline;
@@ -15,6 +15,7 @@ static vn_status take_curve(void *user, const vn_section_curve *curve)
     outline *found = user;
     found->hash = vn_mix(found->hash) ^ vn_hash_bytes(curve->points, curve->count * sizeof(vn_pos));
     found->loose_points += curve->loose ? curve->count : 0;
+    found->points += curve->count;
     found->closed += curve->closed;
     found->open += !curve->closed && !curve->loose;
     for (size_t i = !curve->closed; !curve->loose && i < curve->count; i++) {
@@ -148,6 +149,54 @@ TEST(the_cap_of_a_comb_has_its_area)
     }
 }
 
+enum { GRID_SIDE = 60 };
+
+/* A vertex at each whole metre, from 0 to GRID_SIDE. */
+static vn_object add_grid(vn_model model, uint32_t primitive, const double instance[12])
+{
+    static vn_vec3 vertices[(GRID_SIDE + 1) * (GRID_SIDE + 1)];
+    static uint32_t indices[6 * GRID_SIDE * GRID_SIDE];
+    size_t count = 0;
+    for (uint32_t i = 0; i < COUNT(vertices); i++) {
+        uint32_t column = i % (GRID_SIDE + 1), row = i / (GRID_SIDE + 1), above = i + GRID_SIDE + 1;
+        vertices[i] = vn_vec(column, row, (double)(vn_mix(i) % 4) / 4);
+        if (column == GRID_SIDE || row == GRID_SIDE)
+            continue;
+        memcpy(indices + count, (uint32_t[]){i, i + 1, above + 1, i, above + 1, above}, 24);
+        count += 6;
+    }
+    bool is_cloud = primitive == VN_POINTS;
+    return add(model, "grid",
+               (vn_geometry){.primitive = primitive,
+                             .positions = vertices[0].at,
+                             .vertex_count = COUNT(vertices),
+                             .indices = is_cloud ? NULL : indices,
+                             .index_count = is_cloud ? 0 : count,
+                             .instances = instance,
+                             .instance_count = instance != NULL});
+}
+
+static void crop_to_strip(const char *corner, double width)
+{
+    vn_crop strip = {.corner = place(corner),
+                     .size = {width, 1000, 1000},
+                     .rotation = {1, 0, 0, 0, 1, 0, 0, 0, 1}};
+    ok(vn_scene_set_crop(scene, &strip, err));
+}
+
+TEST(what_only_touches_the_crop_box_gives_no_curve)
+{
+    add_grid(new_model(place("0,0,0")), VN_TRIANGLES, NULL);
+    crop_to_strip("20,-500,-500", 1);
+    static const char *const planes[] = {"0,7,0", "0,7.5,0"};
+    for (size_t i = 0; i < COUNT(planes); i++) {
+        outline found = cut(planes[i], vn_vec(0, 1, 0));
+        assert_int_equal(found.open, 1);
+        assert_int_equal(found.closed, 0);
+        assert_int_equal(found.points, 2 + i); /* the second meets a diagonal */
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -155,6 +204,7 @@ int main(void)
         IN_SCENE(a_turned_box_and_a_step_give_their_faces_outlines),
         IN_SCENE(terrains_and_lines_on_the_plane),
         IN_SCENE(the_cap_of_a_comb_has_its_area),
+        IN_SCENE(what_only_touches_the_crop_box_gives_no_curve),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
