@@ -2,11 +2,17 @@
 
    A vertex is above the plane, below it or on it, so the answer is the same for either sign of the
    normal. An edge that lies in the plane is part of the section once, however many faces have it,
-   unless it only divides two faces that lie in the plane too. */
+   unless it only divides two faces that lie in the plane too.
+
+   A road has hundreds of sections. Once looking at all of a large shape has cost about as much as
+   building its tree, the tree narrows each further one down. */
 #include "query/chains.h"
+#include "query/picking/index.h"
 #include "scene/provenance.h"
 
 #include <vernier/query.h>
+
+enum { FEWEST_FOR_A_TREE = 1024, PASSES_BEFORE_A_TREE = 8 };
 
 /* What meets at an edge that lies in the plane. */
 enum { FACE_ON_LEFT = 1, FACE_ON_RIGHT = 2, FACE_LEAVING = 4 };
@@ -23,7 +29,8 @@ typedef struct {
     void *user;
 
     /* The model at hand. Planes and points are about `about`. */
-    const vn_model_data *owner, *model; /* of the objects, and of the source numbers */
+    const vn_model_data *owner; /* of the objects */
+    vn_model_data *model;       /* of the source numbers */
     vn_vec3 about;
     vn_plane plane;
     vn_planes crop;
@@ -33,6 +40,7 @@ typedef struct {
     vn_object object;
     vn_cut_segments segments;
     VN_ARRAY(vn_pos) points;
+    vn_u32_array near; /* the primitives of a part that its tree has found */
     VN_ARRAY(lying_edge) lying;
     vn_map known; /* of its instance: the places of lying edges, and lines' ends on the plane */
 } slicing;
@@ -158,25 +166,51 @@ static bool cut_line(slicing *s, const corners *c)
     return true;
 }
 
-static bool cut_part(slicing *s, const vn_part *part)
+static bool cut_primitive(slicing *s, const vn_part *part, size_t primitive)
+{
+    uint32_t kind = vn_part_shape(s->model, part)->primitive;
+    corners c = corners_of(s, part, primitive);
+    if (kind == VN_TRIANGLES)
+        return cut_triangle(s, &c);
+    if (kind == VN_LINES)
+        return cut_line(s, &c);
+    return fabs(c.heights[0]) > s->thickness / 2 || add_loose_point(s, c.at[0]);
+}
+
+/* Fills s->near with what may be in the crop box and within `reach` of the plane, if that pays. */
+static vn_status narrow_down(slicing *s, const vn_part *part, double reach, bool *is_narrowed,
+                             vn_error *err)
+{
+    *is_narrowed = false;
+    if (vn_part_shape(s->model, part)->count < FEWEST_FOR_A_TREE)
+        return VN_OK;
+    vn_index *index;
+    VN_TRY(vn_model_index(s->model, &index, err));
+    if (index->passes[part->shape] < PASSES_BEFORE_A_TREE) {
+        index->passes[part->shape]++;
+        return VN_OK;
+    }
+    vn_planes slab = s->crop;
+    slab.at[slab.count++] = (vn_plane){s->plane.normal, s->plane.offset - reach};
+    slab.at[slab.count++] = (vn_plane){vn_scale(s->plane.normal, -1), -s->plane.offset - reach};
+    *is_narrowed = true;
+    return vn_primitives_within(s->model, index, part, &slab, s->about, &s->near, err);
+}
+
+static vn_status cut_part(slicing *s, const vn_part *part, vn_error *err)
 {
     const vn_shape *shape = vn_part_shape(s->model, part);
-    bool is_cloud = shape->primitive == VN_POINTS;
-    double half_slab = is_cloud ? s->thickness / 2 : 0;
-    if (shape->primitive == VN_LABELS || (is_cloud && !(half_slab > 0)) ||
-        !vn_plane_meets_part(s->model, part, s->plane, s->about, half_slab + s->rounding))
-        return true;
-    bool ok = true;
-    for (size_t i = 0; ok && i < shape->count; i++) {
-        corners c = corners_of(s, part, i);
-        if (shape->primitive == VN_TRIANGLES)
-            ok = cut_triangle(s, &c);
-        else if (shape->primitive == VN_LINES)
-            ok = cut_line(s, &c);
-        else if (fabs(c.heights[0]) <= half_slab)
-            ok = add_loose_point(s, c.at[0]);
-    }
-    return ok;
+    bool is_cloud = shape->primitive == VN_POINTS, is_narrowed;
+    double reach = (is_cloud ? s->thickness / 2 : 0) + s->rounding;
+    if (shape->primitive == VN_LABELS || (is_cloud && !(s->thickness > 0)) ||
+        !vn_plane_meets_part(s->model, part, s->plane, s->about, reach))
+        return VN_OK;
+    VN_TRY(narrow_down(s, part, reach, &is_narrowed, err));
+    size_t count = is_narrowed ? s->near.count : shape->count;
+    for (size_t i = 0; i < count; i++)
+        if (!cut_primitive(s, part, is_narrowed ? s->near.items[i] : i))
+            return vn_fail_memory(err);
+    return VN_OK;
 }
 
 static bool finish_instance(slicing *s)
@@ -199,8 +233,8 @@ static vn_status slice_model(slicing *s, vn_error *err)
         const vn_part *part = &model->parts.items[i];
         bool ends_object = i + 1 == model->parts.count || part[1].object != part->object;
         bool ends_instance = ends_object || part[1].instance != part->instance;
-        if (vn_part_is_visible(s->owner, part) && !cut_part(s, part))
-            return vn_fail_memory(err);
+        if (vn_part_is_visible(s->owner, part))
+            VN_TRY(cut_part(s, part, err));
         if (ends_instance && !finish_instance(s))
             return vn_fail_memory(err);
         if (!ends_object)
@@ -214,10 +248,10 @@ static vn_status slice_model(slicing *s, vn_error *err)
 }
 
 /* `cutting` has the plane as its one section, and the crop box. */
-static void enter_model(slicing *s, const vn_scene *cutting, const vn_model_data *owner)
+static void enter_model(slicing *s, const vn_scene *cutting, vn_model_data *owner)
 {
     s->owner = owner;
-    s->model = vn_source_of(owner);
+    s->model = owner->source ? owner->source : owner;
     s->about = vn_box_centre(s->model->bounds);
     s->crop = vn_model_planes(cutting, s->model, s->about);
     s->plane = s->crop.at[0];
@@ -253,6 +287,7 @@ vn_status vn_scene_visit_section(const vn_scene *scene, const vn_section *plane,
     }
     vn_free(s.mem, s.segments.items);
     vn_free(s.mem, s.points.items);
+    vn_free(s.mem, s.near.items);
     vn_free(s.mem, s.lying.items);
     vn_map_free(s.mem, &s.known);
     return status;

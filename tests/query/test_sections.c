@@ -2,6 +2,7 @@
 #include "query/solids.h"
 
 #include "geometry/triangle.h"
+#include "query/picking/index.h"
 #include "scene/section.h"
 
 typedef struct {
@@ -197,6 +198,31 @@ TEST(what_only_touches_the_crop_box_gives_no_curve)
     }
 }
 
+/* The first cuts of a shape look at all of it, and the later ones use its tree. */
+TEST(many_sections_come_from_a_tree_and_stay_the_same)
+{
+    static const double turned[12] = {0, -2, 0, 90, 1, 0, 0.1, -3, 0, 0, 1, 5};
+    const vn_vec3 normals[] = {vn_vec(0, 1, 0), vn_vec(1, 2, 0), vn_vec(0.3, 1, 2)};
+    for (uint32_t trial = 0; trial < 12; trial++) {
+        clear_scene();
+        vn_model model = new_model(place("500000,5400000,0"));
+        add_grid(model, trial % 3 ? VN_TRIANGLES : VN_POINTS, trial % 2 ? turned : NULL);
+        if (trial >= 6)
+            crop_to_strip("500020,5399500,-500", 17);
+        vn_section plane = {place("500030,5400021,0.5")};
+        vn_store(plane.normal, normals[trial / 2 % 3]);
+        outline found[20] = {0};
+        for (size_t i = 0; i < COUNT(found); i++) {
+            ok(vn_scene_visit_section(scene, &plane, 2, take_curve, &found[i], err));
+            const vn_index *index = (const vn_index *)data_of(model)->attached[VN_ATTACHED_INDEX];
+            bool has_tree = index && index->shapes[0];
+            check(i == 0 ? !has_tree : has_tree || i + 1 < COUNT(found), "cut %zu", i);
+            assert_memory_equal(&found[i], &found[0], sizeof *found);
+        }
+        assert_true(found->open + found->loose_points > 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -205,6 +231,7 @@ int main(void)
         IN_SCENE(terrains_and_lines_on_the_plane),
         IN_SCENE(the_cap_of_a_comb_has_its_area),
         IN_SCENE(what_only_touches_the_crop_box_gives_no_curve),
+        IN_SCENE(many_sections_come_from_a_tree_and_stay_the_same),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

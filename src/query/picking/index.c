@@ -24,6 +24,7 @@ static void free_index(vn_owned *cache)
     for (size_t i = 0; index->shapes && i < index->shape_count; i++)
         free_shape_index(&mem, index->shapes[i]);
     vn_free(&mem, index->shapes);
+    vn_free(&mem, index->passes);
     vn_bvh_free(&mem, &index->parts);
     vn_model_free(index->caps);
     vn_free(&mem, index);
@@ -74,7 +75,8 @@ static vn_status fill_index(const vn_model_data *model, vn_index *index, vn_erro
         if (shape->primitive == VN_LINES || shape->primitive == VN_POINTS)
             index->widest = vn_max(index->widest, vn_max(shape->material.pixels, VN_WIDEST_SPLAT));
     }
-    if (!vn_new(&index->mem, index->shapes, index->shape_count))
+    if (!vn_new(&index->mem, index->shapes, index->shape_count) ||
+        !vn_new(&index->mem, index->passes, index->shape_count))
         return vn_fail_memory(err);
     return build_part_tree(model, index, err);
 }
