@@ -59,6 +59,15 @@ static bool looks_like_pixel(const char *text)
     return has_two_parts && strspn(text, "0123456789, ") == strlen(text);
 }
 
+/* A negative whole number is no flag: it is how SPICE names a spacecraft. */
+static bool looks_like_flag(const char *text)
+{
+    if (text[0] != '-')
+        return false;
+    size_t digits = strspn(text + 1, "0123456789");
+    return digits == 0 || text[1 + digits] != '\0';
+}
+
 /* Takes a flag with its value, and returns how many arguments that was; 0 after a failure. */
 static size_t read_flag(char **arguments, command_line *line, char *message, size_t size)
 {
@@ -101,7 +110,7 @@ bool read_command_line(char **arguments, command_line *out, char *message, size_
         const char *argument = arguments[at];
         bool *own = own_flag(out, argument);
         taken = 1;
-        if (flags_ended || argument[0] != '-')
+        if (flags_ended || !looks_like_flag(argument))
             out->settings[out->count++] = (setting){"input", argument};
         else if (strcmp(argument, "--") == 0)
             flags_ended = true;

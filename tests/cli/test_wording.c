@@ -130,6 +130,15 @@ TEST(each_warning_has_its_code_and_speaks_of_flags)
     assert_true(json_is_array(result("warning_codes")));
 }
 
+TEST(a_negative_number_is_a_name_and_no_flag)
+{
+    write_text("craft.json", "{\"vernier\": 1, \"bodies\": [{\"name\": \"Home\", \"radii\": 1}, "
+                             "{\"name\": \"-82\", \"radii\": 1, \"position\": [3, 4, 0]}]}");
+    prints("vernier locate -82 craft.json --from Home --time 2000-01-01", "distance: 5.000 m\n");
+    run(2, "vernier locate -82x craft.json");
+    assert_true(said("'-82x' is not a flag"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -139,6 +148,7 @@ int main(void)
         CASE(out_unit_reaches_tables_drawings_and_reports_but_not_json),
         CASE(out_unit_reaches_legends_and_labels),
         CASE(a_verdict_says_what_was_not_covered),
-        CASE(each_warning_has_its_code_and_speaks_of_flags)};
+        CASE(each_warning_has_its_code_and_speaks_of_flags),
+        CASE(a_negative_number_is_a_name_and_no_flag)};
     return cmocka_run_group_tests(tests, write_inputs, NULL);
 }
