@@ -130,6 +130,18 @@ TEST(a_damaged_kernel_works_or_is_named_in_silence)
     close(outputs[1]);
 }
 
+/* CSPICE would take a coefficient for a packet's address, and clear its stack up to there. */
+TEST(packets_of_one_size_have_no_directory)
+{
+    enum { SIZES_VARY = 3280 };
+    size_t size;
+    char *bytes = read_seed("daf.bpc", &size);
+    memcpy(bytes + SIZES_VARY, &(double){1}, sizeof(double));
+    refused(vn_scene_load(scene, write_bytes("a.bpc", bytes, size).text, NULL, NULL, err),
+            VN_BAD_FILE, "segment of type 3");
+    free(bytes);
+}
+
 TEST(kernels_past_a_limit_are_refused)
 {
     enum { LINES = 1000001 };
@@ -154,6 +166,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {CASE(each_failed_allocation_is_a_status),
                                        IN_SCENE(a_damaged_kernel_works_or_is_named_in_silence),
+                                       IN_SCENE(packets_of_one_size_have_no_directory),
                                        IN_SCENE(kernels_past_a_limit_are_refused)};
     return cmocka_run_group_tests(tests, copy_seeds, NULL);
 }

@@ -37,7 +37,15 @@ static bool holds(const layout *l, double count, double size, double rest)
 }
 
 /* A "generic segment" ends with a table of its parts, which is counted from its start here. */
-enum { CONSTANTS = 0, CONSTANT_COUNT, DIRECTORY = 7, DIRECTORY_SIZE, PACKETS = 10, PACKET_COUNT };
+enum {
+    CONSTANTS = 0,
+    CONSTANT_COUNT,
+    DIRECTORY = 7,
+    DIRECTORY_SIZE,
+    SIZES_VARY,
+    PACKETS,
+    PACKET_COUNT
+};
 enum { PACKET_SIZE = 14, PACKET_OFFSET };
 
 static double table_entry(const layout *l, int entry)
@@ -45,20 +53,20 @@ static double table_entry(const layout *l, int entry)
     return l->back[(int)l->back[1] - entry];
 }
 
-static bool has_table(const layout *l)
+static bool has_table(const layout *l, bool sizes_vary)
 {
     if (!is_count(l->back[1], TAIL - 1, TAIL))
         return false;
     for (int entry = 0; entry < (int)l->back[1]; entry++)
         if (!is_count(table_entry(l, entry), 0, l->length))
             return false;
-    return true;
+    return table_entry(l, SIZES_VARY) == sizes_vary;
 }
 
 /* Its one constant is the number of coefficients in each of six series. */
 static bool fits_uneven_series(const layout *l, double buffer)
 {
-    if (!has_table(l) || table_entry(l, CONSTANT_COUNT) != 1)
+    if (!has_table(l, false) || table_entry(l, CONSTANT_COUNT) != 1)
         return false;
     double size = table_entry(l, PACKET_SIZE);
     double coefficients = number_at(l, table_entry(l, CONSTANTS));
@@ -69,7 +77,7 @@ static bool fits_uneven_series(const layout *l, double buffer)
 static bool fits_elements(const layout *l)
 {
     enum { SIZE = 14, EPOCH = 9 };
-    if (!has_table(l) || table_entry(l, CONSTANT_COUNT) != 8)
+    if (!has_table(l, false) || table_entry(l, CONSTANT_COUNT) != 8)
         return false;
     double size = table_entry(l, PACKET_SIZE), offset = table_entry(l, PACKET_OFFSET);
     bool fits = size == SIZE || size == EPOCH + 1;
@@ -84,7 +92,7 @@ static bool fits_elements(const layout *l)
 static bool fits_pointing_series(const layout *l)
 {
     enum { SERIES = 7, MOST_COEFFICIENTS = 19 };
-    bool fits = has_table(l) && table_entry(l, DIRECTORY_SIZE) > table_entry(l, PACKET_COUNT);
+    bool fits = has_table(l, true) && table_entry(l, DIRECTORY_SIZE) > table_entry(l, PACKET_COUNT);
     for (int i = 0; fits && i < (int)table_entry(l, PACKET_COUNT); i++) {
         double start = number_at(l, table_entry(l, DIRECTORY) + i);
         double end = number_at(l, table_entry(l, DIRECTORY) + i + 1);
