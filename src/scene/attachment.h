@@ -26,6 +26,7 @@ typedef enum {
     VN_ATTACHED_MEASUREMENT, /* query/measure.h */
     VN_ATTACHED_LOADING,     /* stream/gradual.c */
     VN_ATTACHED_STREAM,      /* src/stream */
+    VN_ATTACHED_SAMPLES,     /* io/pack/sampled.c */
     VN_ATTACHMENT_COUNT
 } vn_attachment;
 

@@ -101,6 +101,11 @@ static void pass_provenance(vn_pack_channel *c, vn_provenance *p)
     vn_pass(c, p->vertical_unit);
     vn_pass(c, p->withheld_points);
     vn_pass(c, p->to_map);
+    if (strcmp(p->format ? p->format : "", "dsk") == 0) {
+        vn_pass(c, p->shape.frame);
+        p->shape.is_on_body = vn_pass_flag(c, p->shape.is_on_body);
+        p->shape.is_whole = vn_pass_flag(c, p->shape.is_whole);
+    }
     vn_channel_expect(c, isfinite(p->unit) && isfinite(p->vertical_unit), "a unit is not finite");
 }
 
@@ -187,6 +192,10 @@ static vn_status pass_model(vn_pack_channel *c, vn_model_data *model, vn_error *
     bool stands_again = model->source && model->mount.by_latitude;
     vn_channel_open(c);
     pass_provenance(c, model->provenance);
+    if (c->input && vn_is_kernel(model)) {
+        vn_pass_kernel(c, model, NULL, false);
+        return vn_channel_close(c, err);
+    }
     model->overlay = vn_pass_flag(c, model->overlay);
     pass_legend(c, model);
     pass_objects(c, model);
@@ -201,6 +210,16 @@ vn_status vn_write_packed(vn_model_data *model, const vn_output *output, vn_erro
 {
     VN_TRY(vn_require_whole(model, err));
     return pass_model(&(vn_pack_channel){&model->host.mem, .output = output->stream}, model, err);
+}
+
+vn_status vn_write_packed_kernel(vn_model_data *model, const vn_tracks *tracks, bool holds_tracks,
+                                 const vn_output *output, vn_error *err)
+{
+    vn_pack_channel c = {&model->host.mem, .output = output->stream};
+    vn_channel_open(&c);
+    pass_provenance(&c, model->provenance);
+    vn_pass_kernel(&c, model, tracks, holds_tracks);
+    return vn_channel_close(&c, err);
 }
 
 vn_status vn_read_packed(vn_builder *builder, const vn_load_options *options, vn_error *err)

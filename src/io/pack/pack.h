@@ -2,7 +2,7 @@
 #ifndef VN_IO_PACK_PACK_H
 #define VN_IO_PACK_PACK_H
 
-#include "io/pack/channel.h"
+#include "io/pack/sampled.h"
 #include "io/read_model.h"
 #include "io/source/output.h"
 #include "scene/scene.h"
@@ -15,6 +15,9 @@ void vn_pass_geometry(vn_pack_channel *channel, const vn_model_data *model, vn_m
 
 /* model.c. It changes nothing in the model. */
 vn_status vn_write_packed(vn_model_data *model, const vn_output *output, vn_error *err);
+/* The same for a kernel, with the arguments of vn_pass_kernel. */
+vn_status vn_write_packed_kernel(vn_model_data *model, const vn_tracks *tracks, bool holds_tracks,
+                                 const vn_output *output, vn_error *err);
 
 /* ---- cloud.c ---- */
 

@@ -15,6 +15,8 @@ typedef struct {
     vn_map names;     /* hashes of those that are taken, in lower case */
     vn_status status; /* of copying a file, which cannot return one */
     vn_error *err;
+    vn_tracks tracks;                  /* of the scene's kernels */
+    const vn_model_data *first_kernel; /* which holds them */
 } packing;
 
 typedef struct {
@@ -130,19 +132,43 @@ static vn_status put_name(vn_writer *w, json_t *entry, const vn_model_data *mode
     return VN_OK;
 }
 
+static vn_status write_model(packing *p, vn_model_data *model, const vn_output *output,
+                             vn_error *err)
+{
+    if (vn_is_kernel(model))
+        return vn_write_packed_kernel(model, &p->tracks, model == p->first_kernel, output, err);
+    return vn_write_packed(model, output, err);
+}
+
+/* Every build reads elements and tables of states, so their files go along as they are. */
+static vn_status carry_as_it_is(packing *p, vn_writer *w, json_t *entry, vn_model_data *model,
+                                vn_error *err)
+{
+    const char *encoding = model->provenance->recipe.encoding;
+    vn_put(w, entry, "path", carry_file(&p->carrier, model->provenance->path));
+    VN_TRY(p->status);
+    VN_TRY(put_name(w, entry, model, err));
+    if (encoding)
+        vn_put(w, entry, "encoding", json_string(encoding));
+    vn_put_model_state(w, entry, model);
+    return VN_OK;
+}
+
 static vn_status carry_model(vn_carrier *carrier, vn_writer *w, json_t *entry, vn_model_data *model,
                              vn_error *err)
 {
     packing *p = (packing *)carrier;
+    if (model->provenance->is_mission && !vn_is_kernel(model))
+        return carry_as_it_is(p, w, entry, model, err);
     const char *path = vn_path_or_name(model);
-    bool as_copc = p->options.copc_folder && vn_suits_copc(model);
+    bool as_copc = p->options.copc_folder && !vn_is_kernel(model) && vn_suits_copc(model);
     file_name name;
     vn_output output;
     vn_packed_cloud cloud;
     VN_TRY(vn_report(&p->options.progress, 0, err));
     VN_TRY(open_file(p, path ? path : "model", as_copc ? "copc.laz" : "vnm", &name, &output, err));
     vn_status status = as_copc ? vn_write_cloud(p->scene, model, &p->options, &output, &cloud, err)
-                               : vn_write_packed(model, &output, err);
+                               : write_model(p, model, &output, err);
     bool output_failed = status == VN_IO_ERROR && ferror(output.stream); /* closing says why */
     vn_status closing = vn_output_close(&output, output_failed ? VN_OK : status, err);
     VN_TRY(closing ? closing : status);
@@ -159,6 +185,11 @@ static vn_status carry_model(vn_carrier *carrier, vn_writer *w, json_t *entry, v
 static vn_status put_scene(packing *p, vn_writer *w, json_t *root, vn_error *err)
 {
     VN_TRY(claim_name(p, &(file_name){VN_PACKED_SCENE}, &(bool){0}, err));
+    for (size_t i = p->scene->models.count; i-- > 0;)
+        if (vn_is_kernel(p->scene->models.items[i]))
+            p->first_kernel = p->scene->models.items[i];
+    if (p->first_kernel)
+        VN_TRY(vn_sample_kernels(p->scene, &p->options, &p->tracks, err));
     VN_TRY(vn_put_scene(w, root, p->scene, err));
     VN_TRY(p->status);
     if (!vn_scene_has_bodies(p->scene)) /* it would only ask for the true sun, which needs PROJ */
@@ -177,5 +208,6 @@ vn_status vn_scene_pack(vn_scene *scene, const vn_pack_options *options, vn_erro
     json_t *root = json_object();
     vn_status status = vn_write_json(&w, root, JSON_INDENT(2), put_scene(&p, &w, root, err), err);
     vn_map_free(&scene->host.mem, &p.names);
+    vn_free_tracks(&scene->host.mem, &p.tracks);
     return status;
 }

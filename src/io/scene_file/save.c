@@ -142,7 +142,8 @@ static vn_status put_models(vn_writer *w, json_t *root, vn_scene *scene, vn_erro
             json_t *overlay = append_to(w, root, "overlays", as_read);
             vn_put(w, overlay, "anchor", vn_json_position(&model->position));
         } else if (w->carrier) {
-            bool stands_for_a_scan = model->hidden && !model->parts.count;
+            bool stands_for_a_scan =
+                model->hidden && !model->parts.count && !model->provenance->is_mission;
             if (!stands_for_a_scan)
                 VN_TRY(w->carrier->put_model(
                     w->carrier, w, append_to(w, root, "models", json_object()), model, err));

@@ -155,10 +155,10 @@ static vn_status put_outputs(site *s)
 static vn_status fill(site *s)
 {
     vn_job *job = s->sharing->job;
-    vn_pack_options options =
-        VN_INIT(vn_pack_options, .open = open_file, .user = s, .copc_folder = s->draft.temporary,
-                .memory = (uint64_t)job->settings.memory,
-                .progress = vn_job_progress(job, "packing", "the scene"));
+    vn_pack_options options = vn_share_pack_options(s->sharing);
+    options.open = open_file;
+    options.user = s;
+    options.copc_folder = s->draft.temporary;
     VN_TRY(vn_scene_pack(job->scene, &options, &job->err));
     VN_TRY(write_page(s));
     VN_TRY(put_outputs(s));

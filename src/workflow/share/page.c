@@ -95,8 +95,9 @@ static vn_status write_page(embedding *e)
     vn_sharing *s = e->sharing;
     vn_job *job = s->job;
     vn_buffer_add_bytes(&e->page, s->viewer.bytes.items, s->mark_at);
-    vn_pack_options options = VN_INIT(vn_pack_options, .open = open_element, .user = e,
-                                      .progress = vn_job_progress(job, "packing", "the scene"));
+    vn_pack_options options = vn_share_pack_options(s);
+    options.open = open_element;
+    options.user = e;
     vn_status status = vn_scene_pack(job->scene, &options, &job->err);
     if (e->bytes > MOST_BYTES)
         return vn_fail_as(&job->err, VN_OUT_OF_RANGE, "too_large_for_page",

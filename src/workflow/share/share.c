@@ -97,6 +97,71 @@ static vn_status fix_sun(vn_job *job)
     return vn_scene_set_style(job->scene, &style, &job->err);
 }
 
+static bool has_kernels(const vn_scene *scene)
+{
+    for (size_t i = 0; i < vn_scene_model_count(scene); i++) {
+        vn_model_info info = {.struct_size = sizeof info};
+        vn_model_get_info(scene, vn_scene_model(scene, i), &info, NULL);
+        if (info.format && strcmp(info.format, "spice") == 0)
+            return true;
+    }
+    return false;
+}
+
+/* The page opens at a time for which it has samples. */
+static vn_status set_span(vn_sharing *s)
+{
+    vn_job *job = s->job;
+    const vn_job_settings *settings = &job->settings;
+    if (!has_kernels(job->scene))
+        return VN_OK;
+    if (settings->start)
+        VN_TRY(vn_time_parse(settings->start, &s->start, &job->err));
+    if (settings->stop)
+        VN_TRY(vn_time_parse(settings->stop, &s->stop, &job->err));
+    vn_time now = vn_scene_time(job->scene);
+    bool is_early = settings->start && vn_time_delta(now, s->start) < 0;
+    bool is_late = settings->stop && vn_time_delta(now, s->stop) > 0;
+    if (!is_early && !is_late)
+        return VN_OK;
+    if (settings->time)
+        return vn_job_misuse(job, "`time` must lie between `start` and `stop`");
+    return vn_scene_set_time(job->scene, settings->start ? s->start : s->stop, &job->err);
+}
+
+static vn_status set_view(vn_sharing *s)
+{
+    VN_TRY(vn_job_load_inputs(s->job, 0));
+    VN_TRY(vn_job_set_sky(s->job));
+    VN_TRY(set_span(s));
+    VN_TRY(vn_job_set_clipping(s->job));
+    return vn_job_set_camera(s->job);
+}
+
+vn_pack_options vn_share_pack_options(vn_sharing *s)
+{
+    const vn_job_settings *settings = &s->job->settings;
+    s->sampling.struct_size = sizeof s->sampling;
+    return VN_INIT(vn_pack_options, .memory = (uint64_t)settings->memory,
+                   .progress = vn_job_progress(s->job, "packing", "the scene"),
+                   .start = settings->start ? &s->start : NULL,
+                   .stop = settings->stop ? &s->stop : NULL, .max_error = settings->max_error,
+                   .sampling = &s->sampling);
+}
+
+static void put_sampling(vn_result *out, const vn_sampling *sampling)
+{
+    char text[VN_TIME_TEXT_SIZE];
+    vn_put_object(out, "sampling");
+    vn_put_text(out, "start", vn_time_format(sampling->start, true, text));
+    vn_put_text(out, "stop", vn_time_format(sampling->stop, true, text));
+    vn_put_count(out, "series", sampling->series);
+    vn_put_count(out, "samples", sampling->samples);
+    vn_put_number(out, "position_error", sampling->position_error, VN_METRES);
+    vn_put_number(out, "attitude_error", sampling->attitude_error, VN_DEGREES);
+    vn_put_close(out);
+}
+
 static vn_status share(vn_sharing *s)
 {
     vn_job *job = s->job;
@@ -114,9 +179,15 @@ static vn_status share(vn_sharing *s)
     else if (job->settings.verify)
         VN_TRY(take_figures(s, "verification", vn_run_verify));
     else
-        VN_TRY(vn_job_set_view(job));
+        VN_TRY(set_view(s));
     VN_TRY(fix_sun(job));
-    return to_folder ? vn_share_folder(s) : vn_share_page(s);
+    bool samples = has_kernels(job->scene);
+    if (!samples)
+        VN_TRY(vn_job_warn_idle(job, "start stop max_error", "no input is a SPICE kernel"));
+    VN_TRY(to_folder ? vn_share_folder(s) : vn_share_page(s));
+    if (samples)
+        put_sampling(&job->out, &s->sampling);
+    return VN_OK;
 }
 
 vn_status vn_run_share(vn_job *job)

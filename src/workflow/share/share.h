@@ -13,7 +13,14 @@ typedef struct {
     vn_buffer files;         /* the manifest's entries so far, as JSON */
     const char *figures_key; /* of the manifest; NULL: there are none */
     vn_buffer figures;       /* the JSON of deviate or verify */
+    vn_time start, stop;     /* as the options give them */
+    vn_sampling sampling;
 } vn_sharing;
+
+/* ---- share.c ---- */
+
+/* With all but the destination. */
+vn_pack_options vn_share_pack_options(vn_sharing *sharing);
 
 /* ---- viewer.c ---- */
 
