@@ -111,5 +111,12 @@ VN_API vn_status vn_scene_ride(vn_scene *scene, const vn_ride *ride, vn_error *e
 /* Whether the camera rides. `out` may be NULL; its names last until the ride changes. */
 VN_API bool vn_scene_get_ride(const vn_scene *scene, vn_ride *out);
 
+/* The body that a body moves about, or that a model is mounted on; give none for the other. It is
+   none if there is no such body. */
+VN_API vn_object vn_scene_parent_body(const vn_scene *scene, vn_model model, vn_object object);
+/* The name of an instrument that a scene file's `craft` lists for that body; NULL past the last. It
+   lasts until another scene file is loaded. */
+VN_API const char *vn_body_instrument(const vn_scene *scene, vn_object body, size_t index);
+
 VN_END_DECLS
 #endif

@@ -25,6 +25,7 @@ static pose pose_of(const vn_eye_frame *frame)
    before it. */
 static void set_pose(vn_tools *tools, pose to, bool orthographic)
 {
+    vn_tools_dismount(tools);
     vn_pos target = vn_moved(to.eye, to.forward, to.target_distance);
     vn_scene_box box;
     if (orthographic && vn_tools_scene_box(tools, &box)) {
@@ -234,6 +235,7 @@ vn_status vn_tools_fit(vn_tools *tools, vn_action view, vn_error *err)
                                            [VN_ACTION_VIEW_EAST] = {-1, 0, 0},
                                            [VN_ACTION_VIEW_NORTH] = {0, -1, 0},
                                            [VN_ACTION_VIEW_WEST] = {1, 0, 0}};
+    vn_tools_dismount(tools);
     vn_fit_options fit = {.struct_size = sizeof fit};
     memcpy(fit.direction, directions[view], sizeof fit.direction);
     if (view == VN_ACTION_FIT) {
@@ -247,7 +249,7 @@ vn_status vn_tools_fit(vn_tools *tools, vn_action view, vn_error *err)
     return vn_scene_fit(tools->scene, &fit, err);
 }
 
-/* A body's frame has the body's name, and a site's has its model's. NULL without a name. */
+/* A site's frame has its model's name. NULL without a name. */
 static const char *frame_name(vn_scene *scene, vn_model model, vn_object object)
 {
     vn_object_info about_object = {.struct_size = sizeof about_object, .model = model};
@@ -255,13 +257,15 @@ static const char *frame_name(vn_scene *scene, vn_model model, vn_object object)
     if (object.id)
         vn_object_get_info(scene, object, &about_object, NULL);
     vn_model_get_info(scene, about_object.model, &about_model, NULL);
-    bool is_body = vn_body_get_info(scene, object, &VN_INIT(vn_body_info, 0), NULL) == VN_OK;
-    return is_body ? about_object.name : about_model.name;
+    return about_model.name;
 }
 
 vn_status vn_tools_go_to(vn_tools *tools, vn_model model, vn_object object, vn_error *err)
 {
     VN_REQUIRE(tools, err);
+    if (vn_body_get_info(tools->scene, object, &VN_INIT(vn_body_info, 0), NULL) == VN_OK)
+        return vn_tools_go_to_body(tools, object, err);
+    vn_tools_dismount(tools);
     const char *frame = frame_name(tools->scene, model, object);
     /* A model that is no site has no frame, and then the camera stays in the one that it has. */
     if (frame && *frame && vn_scene_has_bodies(tools->scene))
@@ -272,6 +276,7 @@ vn_status vn_tools_go_to(vn_tools *tools, vn_model model, vn_object object, vn_e
 
 vn_status vn_tools_toggle_projection(vn_tools *tools, vn_error *err)
 {
+    vn_tools_dismount(tools);
     vn_eye_frame frame;
     VN_TRY(vn_tools_frame(tools, &frame, err));
     vn_camera *camera = vn_scene_camera(tools->scene);

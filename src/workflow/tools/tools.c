@@ -16,6 +16,7 @@ vn_status vn_tools_create(vn_scene *scene, const vn_tools_options *options, vn_t
                         .scene = scene,
                         .fov = USUAL_FOV,
                         .pointer.pixel_ratio = 1,
+                        .timeline.held_at = NAN,
                         .measuring = given.measuring != 0};
     vn_status status = vn_tools_select(tools, NULL, 0, true, err);
     if (status) {
@@ -31,6 +32,7 @@ void vn_tools_destroy(vn_tools *tools)
     if (!tools)
         return;
     vn_allocator mem = tools->mem;
+    vn_free_timeline(tools);
     vn_free(&mem, tools->selection.items);
     vn_free(&mem, tools->tape.hits.items);
     vn_free(&mem, tools->tape.positions.items);

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/vec.h"
+#include "workflow/tools/timeline/timeline.h"
 
 #include <vernier/query.h>
 #include <vernier/sky.h>
@@ -77,6 +78,8 @@ struct vn_tools {
     vn_tape tape;
 
     vn_handles handles; /* kept for the pointers of vn_tools_state */
+
+    vn_timeline_data timeline;
 };
 
 static inline vn_vec3 vn_between(const vn_pos *from, const vn_pos *to)
