@@ -124,7 +124,8 @@ void show_help(viewer *v)
         {"X Y Z, C", "Add a section, crop; then drag the handles"},
         {"Ctrl+K, N", "Verify the design by the scans; go to the next finding"},
         {"Ctrl+H", "Heat map of a scan against the visible surfaces"},
-        {"Space", "Run or stop time"},
+        {"Space, comma, full stop", "Run or stop time; the previous and the next event"},
+        {"Ctrl+F, G", "Find a body; follow it, or let it go"},
         {"Ctrl+O, Ctrl+S, F12", "Open, save the view, screenshot"},
         {"F1, Esc, Ctrl+Q", "Help, cancel, quit"}};
     if (!v->help)

@@ -115,6 +115,16 @@ static void press_chord(viewer *v, SDL_Keycode chord)
     case SDLK_SPACE:
         v->playing = !v->playing;
         break;
+    case SDLK_COMMA:
+    case SDLK_PERIOD:
+        move_timeline(v, chord == SDLK_PERIOD ? VN_TIMELINE_NEXT : VN_TIMELINE_PREVIOUS, 0, 0);
+        break;
+    case SDLK_G:
+        toggle_following(v);
+        break;
+    case SDLK_F | CTRL:
+        ask_for_body(v);
+        break;
     case SDLK_R:
         v->style.xray = !v->style.xray;
         restyle(v);

@@ -3,6 +3,8 @@
 
 #include <imgui_internal.h>
 
+#include <cmath>
+
 extern "C" {
 #include "viewer_data.h"
 }
@@ -208,6 +210,11 @@ bool lay_out_interface(viewer *v, double seconds)
     dock(v, "toolbar", {0, 0}, {io.DisplaySize.x, view.y}, show_toolbar);
     dock(v, "side", {0, view.y}, {view.x, view.h}, show_side);
     float below_view = view.y + view.h;
+    if (w.has_timeline) {
+        float tall = std::round(TIMELINE_HEIGHT * w.scale);
+        dock(v, "timeline", {0, below_view}, {io.DisplaySize.x, tall}, show_timeline);
+        below_view += tall;
+    }
     dock(v, "status", {0, below_view}, {io.DisplaySize.x, io.DisplaySize.y - below_view},
          show_status);
     show_view(v);

@@ -167,10 +167,10 @@ static vn_status replace_scene(viewer *v, loader *l)
 static vn_status add_models(viewer *v, loader *l)
 {
     bool was_empty = !vn_scene_model_count(v->scene);
-    vn_status status = vn_scene_merge(v->scene, l->read.scene, &l->err);
-    if (!status)
-        status = vn_scene_georeference(v->scene, &l->err);
-    if (!status && was_empty)
+    bool has_view = false;
+    vn_status status = vn_tools_merge(v->tools, l->read.scene, &has_view, &l->err);
+    note_bodies(v);
+    if (!status && was_empty && !has_view)
         status = vn_tools_act(v->tools, VN_ACTION_VIEW_3D, &l->err);
     return status;
 }

@@ -44,6 +44,12 @@ struct interface {
     outline tree;
     char color_key[128] = ""; // that objects are coloured by
 
+    // Of the search for a body.
+    char body_search[128] = "";
+    vn_object found_bodies[8] = {};
+    size_t body_matches = 0;
+    bool wants_body_search = false; // it is to take the keyboard
+
     // Of the next heat map.
     vn_model scan = {0};
     double tolerance = 0.02;
@@ -95,6 +101,13 @@ void show_tools(viewer *v);
 void show_findings(viewer *v);
 void show_earthworks(viewer *v);
 void show_time(viewer *v);
+void show_clock(viewer *v, const char *label);
+void show_speed(viewer *v, const char *label);
+void go_to_now(viewer *v);
+void show_bodies(viewer *v);
+void show_timeline(viewer *v);
+// Its pointers last until the next action, or the next call of this.
+vn_timeline timeline_of(viewer *v, uint32_t most_ticks);
 void show_view(viewer *v);
 
 #endif

@@ -3,6 +3,17 @@
 
 #include <stdio.h>
 
+#define MISSION_RATE 60 /* at which a low orbit can still be watched */
+
+void note_bodies(viewer *v)
+{
+    v->window.has_timeline = v->has_bodies = vn_scene_has_bodies(v->scene);
+    bool has_mission = vn_scene_has_missions(v->scene, NULL);
+    if (has_mission && !v->has_mission)
+        v->time_rate = MISSION_RATE;
+    v->has_mission = has_mission;
+}
+
 void adopt_scene(viewer *v, vn_tools *tools, const char *scene_file)
 {
     vn_tools_destroy(v->tools);
@@ -10,7 +21,8 @@ void adopt_scene(viewer *v, vn_tools *tools, const char *scene_file)
     v->scene = v->session->shown.scene;
     v->style.struct_size = sizeof v->style;
     vn_scene_get_style(v->scene, &v->style, NULL);
-    v->has_bodies = vn_scene_has_bodies(v->scene);
+    v->has_mission = false;
+    note_bodies(v);
     v->warnings_seen = 0;
     v->redraw = true;
     const char *path = v->session->save_path ? v->session->save_path : scene_file;
@@ -82,13 +94,24 @@ vn_draw_options viewer_draw_options(const viewer *v)
 
 void set_time(viewer *v, vn_time time)
 {
-    vn_status status = vn_scene_set_time(v->scene, time, &v->err);
+    vn_status status = vn_tools_set_time(v->tools, time, &v->err);
     /* Without a Sun in the scene, a site's coordinate system gives the light. */
     if (!status && !v->has_bodies)
         status = vn_scene_sun_direction(v->scene, time, v->style.sun, &v->err);
-    if (!succeeded(v, status))
+    bool is_on_timeline = status == VN_OUT_OF_RANGE && v->has_bodies;
+    if (is_on_timeline || !succeeded(v, status))
         v->playing = false;
     restyle(v);
+}
+
+void move_timeline(viewer *v, vn_timeline_move move, double place, double amount)
+{
+    if (!v->has_bodies)
+        return;
+    vn_status status = vn_tools_move_timeline(v->tools, move, place, amount, &v->err);
+    bool is_on_timeline = status == VN_OUT_OF_RANGE; /* as its notice */
+    if (is_on_timeline || !succeeded(v, status))
+        v->playing = false;
 }
 
 void remove_model(viewer *v, vn_model model)
@@ -101,6 +124,7 @@ void remove_model(viewer *v, vn_model model)
         clear_heat_map(v);
     vn_tools_select(v->tools, NULL, 0, false, NULL);
     succeeded(v, vn_model_remove(v->scene, model, &v->err));
+    note_bodies(v);
 }
 
 const char *model_name(const viewer *v, vn_model model)

@@ -1,4 +1,5 @@
-// The side panel's section on time, with the bodies to go to, or else with the sun's direction.
+// The clock's controls, and the side panel's section on the sun. With bodies in the scene the Sun
+// is one of them, and the clock is on the timeline.
 #include "panels.hpp"
 
 #include <cmath>
@@ -21,45 +22,20 @@ static void show_sun(viewer *v)
     }
 }
 
-// A catalogue's stars are left to the tree's search.
-static void list_bodies(viewer *v, vn_model model)
-{
-    for (size_t index = 0;; index++) {
-        vn_object object = vn_model_object(v->scene, model, index);
-        auto body = sized<vn_body_info>();
-        if (vn_body_get_info(v->scene, object, &body, nullptr))
-            return;
-        if (body.flags & VN_BODY_CATALOGUED)
-            continue;
-        if (ImGui::Selectable(formatted("%.200s##%u", object_name(v, object), object.id).c_str()))
-            go_to(v, {0}, object);
-    }
-}
-
-static void show_bodies(viewer *v)
-{
-    const char *frame = vn_scene_frame(v->scene);
-    if (!ImGui::BeginCombo("Go to", *frame ? frame : "a body", ImGuiComboFlags_HeightLarge))
-        return;
-    for (size_t i = 0; i < vn_scene_model_count(v->scene); i++)
-        list_bodies(v, vn_scene_model(v->scene, i));
-    ImGui::EndCombo();
-}
-
-static void show_clock(viewer *v)
+void show_clock(viewer *v, const char *label)
 {
     char text[VN_TIME_TEXT_SIZE];
     vn_time time = vn_scene_time(v->scene);
     vn_time_format(time, true, text);
     ImGuiInputTextFlags flags =
         ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll;
-    if (!ImGui::InputText("UTC", text, sizeof text, flags))
+    if (!ImGui::InputText(label, text, sizeof text, flags))
         return;
     if (succeeded(v, vn_time_parse(text, &time, &v->err)))
         set_time(v, time);
 }
 
-static void go_to_now(viewer *v)
+void go_to_now(viewer *v)
 {
     SDL_Time nanoseconds = 0;
     if (!SDL_GetCurrentTime(&nanoseconds))
@@ -70,21 +46,27 @@ static void go_to_now(viewer *v)
     set_time(v, time);
 }
 
+void show_speed(viewer *v, const char *label)
+{
+    const double slowest = -1e7, fastest = 1e7;
+    ImGui::PushStyleColor(ImGuiCol_SliderGrab, ImGui::GetColorU32(ImGuiCol_ButtonActive));
+    ImGui::SliderScalar(label, ImGuiDataType_Double, &v->time_rate, &slowest, &fastest, "%.0f ×",
+                        ImGuiSliderFlags_Logarithmic);
+    ImGui::PopStyleColor();
+}
+
 void show_time(viewer *v)
 {
-    if (v->has_bodies)
-        show_bodies(v);
-    else
+    if (!v->has_bodies) {
         show_sun(v);
-    show_clock(v);
-    const double slowest = -1e7, fastest = 1e7;
-    ImGui::SliderScalar("Speed", ImGuiDataType_Double, &v->time_rate, &slowest, &fastest, "%.0f ×",
-                        ImGuiSliderFlags_Logarithmic);
-    if (ImGui::Button(v->playing ? "Stop" : "Run"))
-        v->playing = !v->playing;
-    ImGui::SameLine();
-    if (ImGui::Button("Now"))
-        go_to_now(v);
-    ImGui::SameLine();
+        show_clock(v, "UTC");
+        show_speed(v, "Speed");
+        if (ImGui::Button(v->playing ? "Stop" : "Run"))
+            v->playing = !v->playing;
+        ImGui::SameLine();
+        if (ImGui::Button("Now"))
+            go_to_now(v);
+        ImGui::SameLine();
+    }
     style_checkbox(v, "Shadows", &v->style.shadows);
 }

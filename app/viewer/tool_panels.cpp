@@ -241,6 +241,10 @@ static void show_saving(viewer *v)
 void show_tools(viewer *v)
 {
     ImGui::PushItemWidth(-ImGui::GetFontSize() * 4.5F);
+    if (v->interface->wants_body_search)
+        ImGui::SetNextItemOpen(true);
+    if (v->has_bodies && ImGui::CollapsingHeader("Bodies", ImGuiTreeNodeFlags_DefaultOpen))
+        show_bodies(v);
     // To ImGui the two headers are one, by what follows ###, so they open and close together.
     if (state_of(v).measuring) {
         if (ImGui::CollapsingHeader("Measurement###first", ImGuiTreeNodeFlags_DefaultOpen))
@@ -263,7 +267,7 @@ void show_tools(viewer *v)
         show_findings(v);
     if (ImGui::CollapsingHeader("Volume and contours"))
         show_earthworks(v);
-    if (ImGui::CollapsingHeader("Sun and time", v->has_bodies ? ImGuiTreeNodeFlags_DefaultOpen : 0))
+    if (ImGui::CollapsingHeader("Sun and time"))
         show_time(v);
     if (ImGui::CollapsingHeader("Saving"))
         show_saving(v);

@@ -61,9 +61,17 @@ static bool advance_time(viewer *v, double seconds)
     if (!v->playing)
         return false;
     vn_time time = vn_scene_time(v->scene);
-    if (vn_time_add(&time, seconds * v->time_rate, NULL) == VN_OK)
+    if (v->has_bodies)
+        move_timeline(v, VN_TIMELINE_RUN, 0, seconds * v->time_rate);
+    else if (vn_time_add(&time, seconds * v->time_rate, NULL) == VN_OK)
         set_time(v, time);
     return true;
+}
+
+/* True while more of the timeline's events may come. */
+static bool find_events(viewer *v)
+{
+    return v->has_bodies && vn_tools_find_events(v->tools, seconds_to_spare(v), NULL) == VN_PENDING;
 }
 
 /* False if the surface had no texture to give. */
@@ -86,6 +94,7 @@ static bool show_frame(viewer *v, double seconds)
     fit_viewport(v);
     bool busy = fly_by_keys(v, seconds);
     busy |= advance_time(v, seconds);
+    busy |= find_events(v);
     post_warnings(v);
     busy |= lay_out_interface(v, seconds);
     busy |= refine_clouds(v);

@@ -10,7 +10,7 @@
 
 #include <vernier/host.h>
 #include <vernier/io.h>
-#include <vernier/tools.h>
+#include <vernier/timeline.h>
 
 #include <SDL3/SDL.h>
 #include <limits.h>
@@ -19,7 +19,7 @@
 VN_BEGIN_DECLS
 
 /* The frame around the view, before the display's scale. */
-enum { SIDE_WIDTH = 320, TOOLBAR_HEIGHT = 40, STATUS_HEIGHT = 28 };
+enum { SIDE_WIDTH = 320, TOOLBAR_HEIGHT = 40, STATUS_HEIGHT = 28, TIMELINE_HEIGHT = 84 };
 
 typedef struct window {
     SDL_Window *handle;
@@ -28,6 +28,7 @@ typedef struct window {
     WGPUSurfaceConfiguration configuration;
     float scale; /* of the display */
     SDL_Rect view;
+    bool has_timeline;   /* under the view */
     SDL_Point asked;     /* the size of view that it was opened for */
     WGPUTexture picture; /* the scene, at the view's size */
     WGPUTextureView picture_view;
@@ -61,7 +62,7 @@ typedef struct {
     vn_style style; /* the scene's; call `restyle` after a change */
     heat_map heat;
     SDL_Thread *discarding; /* a cancelled heat map's task */
-    bool has_bodies, playing;
+    bool has_bodies, has_mission, playing;
     double time_rate; /* scene seconds for each real one */
 
     /* The scene is drawn again when one of these is out of date, or for `redraw`. */
@@ -102,6 +103,9 @@ void act(viewer *v, vn_action action);
 void restyle(viewer *v);
 vn_draw_options viewer_draw_options(const viewer *v);
 void set_time(viewer *v, vn_time time);
+void move_timeline(viewer *v, vn_timeline_move move, double place, double amount);
+/* After models have come or gone. */
+void note_bodies(viewer *v);
 void remove_model(viewer *v, vn_model model);
 /* The model's or object's own name, or a word that stands in for it. */
 const char *model_name(const viewer *v, vn_model model);
@@ -125,6 +129,13 @@ vn_status share_system(viewer *v, vn_model scan, bool vertical);
 void start_verifying(viewer *v);
 void go_to_next_finding(viewer *v);
 void clear_findings(viewer *v);
+
+/* ---- bodies.cpp ---- */
+
+/* Of the timeline's subject. */
+void toggle_following(viewer *v);
+/* Gives the keyboard to the search for a body. */
+void ask_for_body(viewer *v);
 
 /* ---- window.c ---- */
 

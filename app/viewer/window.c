@@ -41,23 +41,30 @@ static int scaled(int size, float scale)
     return (int)lroundf((float)size * scale);
 }
 
-/* For a view of that size, as far as the screen has room. */
-static SDL_Point window_size(SDL_Point view)
+static int height_below(const window *w, float scale)
 {
+    return scaled(STATUS_HEIGHT, scale) + (w->has_timeline ? scaled(TIMELINE_HEIGHT, scale) : 0);
+}
+
+/* For the view that was asked for, as far as the screen has room. */
+static SDL_Point window_size(const window *w)
+{
+    SDL_Point view = w->asked;
     float scale = fmaxf(SDL_GetDisplayContentScale(SDL_GetPrimaryDisplay()), 1);
     SDL_Rect screen = {0, 0, INT_MAX, INT_MAX};
     SDL_GetDisplayUsableBounds(SDL_GetPrimaryDisplay(), &screen);
     int width = view.x + scaled(SIDE_WIDTH, scale);
-    int height = view.y + scaled(TOOLBAR_HEIGHT, scale) + scaled(STATUS_HEIGHT, scale);
+    int height = view.y + scaled(TOOLBAR_HEIGHT, scale) + height_below(w, scale);
     return (SDL_Point){SDL_min(width, screen.w), SDL_min(height, screen.h)};
 }
 
 void size_view(window *w, uint32_t width, uint32_t height)
 {
-    if (!w->handle || (w->asked.x == (int)width && w->asked.y == (int)height))
+    bool is_same = w->asked.x == (int)width && w->asked.y == (int)height && !w->has_timeline;
+    if (!w->handle || is_same)
         return;
     w->asked = (SDL_Point){(int)width, (int)height};
-    SDL_Point size = window_size(w->asked);
+    SDL_Point size = window_size(w);
     SDL_SetWindowSize(w->handle, size.x, size.y);
     SDL_SyncWindow(w->handle);
 }
@@ -70,7 +77,7 @@ vn_status open_window(window *w, vn_device *device, const char *title, uint32_t 
     if (status)
         return status;
     w->asked = (SDL_Point){(int)width, (int)height};
-    SDL_Point size = window_size(w->asked);
+    SDL_Point size = window_size(w);
     w->handle = SDL_CreateWindow(title, size.x, size.y,
                                  SDL_WINDOW_RESIZABLE | SDL_WINDOW_HIGH_PIXEL_DENSITY);
     if (!w->handle)
@@ -141,7 +148,7 @@ bool refresh_window(window *w)
     }
     SDL_Rect view = {scaled(SIDE_WIDTH, w->scale), scaled(TOOLBAR_HEIGHT, w->scale)};
     view.w = SDL_max(width - view.x, 1);
-    view.h = SDL_max(height - view.y - scaled(STATUS_HEIGHT, w->scale), 1);
+    view.h = SDL_max(height - view.y - height_below(w, w->scale), 1);
     if (view.w != w->view.w || view.h != w->view.h)
         resize_picture(w, view.w, view.h);
     w->view = view;

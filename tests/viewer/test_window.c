@@ -348,6 +348,30 @@ TEST(verifying_lists_a_slab_that_is_too_high_and_goes_to_it)
     close_viewer();
 }
 
+/* The window is 720 pixels wide, and the bar runs from 10 to 710. It shows 53 minutes and a margin
+   of 3 % at each end, so half of it is 26.5 minutes. */
+TEST(the_timeline_is_scrubbed_and_a_craft_is_followed)
+{
+    write_text("hop.oem", "CCSDS_OEM_VERS = 2.0\nMETA_START\nOBJECT_NAME = Hopper\n"
+                          "CENTER_NAME = Earth\nREF_FRAME = ICRF\nTIME_SYSTEM = UTC\n"
+                          "START_TIME = 2026-03-01T00:00:00\nSTOP_TIME = 2026-03-01T00:53:00\n"
+                          "META_STOP\n2026-03-01T00:00:00 8000 -600 0 0 1 0\n"
+                          "2026-03-01T00:53:00 8000 2580 0 0 1 0\n");
+    write_text("sky.json", "{\"vernier\": 1, \"bodies\": [{\"name\": \"Earth\", \"radii\": 6e6}]}");
+    open_viewer(VIEW "sky.json hop.oem");
+    enum { BAR_Y = 40 + 400 + 70 };
+    click(360, BAR_Y);
+    EVENTUALLY(save_view(), strncmp(text("time"), "2026-03-01T00:27:", 17) == 0); /* in TDB */
+    press(XK_comma); /* it is nearest to Earth after 10 minutes */
+    EVENTUALLY(save_view(), strncmp(text("time"), "2026-03-01T00:11:09", 19) == 0);
+    press(XK_g);
+    save_view();
+    assert_string_equal(text("frame"), "Hopper");
+    drag(LEFT, 360, BAR_Y, 715, BAR_Y);
+    EVENTUALLY(save_view(), strncmp(text("time"), "2026-03-01T00:54:09", 19) == 0);
+    close_viewer();
+}
+
 static int end_test(void **state)
 {
     stop_viewer(state);
@@ -378,6 +402,7 @@ int main(void)
         IN_WINDOW(inputs_can_be_cancelled_and_a_bad_one_fails_the_command),
         IN_WINDOW(a_heat_map_is_computed_in_the_background_in_the_references_system),
         IN_WINDOW(verifying_lists_a_slab_that_is_too_high_and_goes_to_it),
+        IN_WINDOW(the_timeline_is_scrubbed_and_a_craft_is_followed),
         IN_WINDOW(with_no_display_it_points_to_render_which_needs_none)};
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     close_desktop();

@@ -315,6 +315,59 @@ export interface Marks {
   scaleBar: { pixels: number; text: string } | null;
 }
 
+// ---- Time ----
+
+export interface Body {
+  id: ObjectId;
+  name: string;
+}
+
+/** The camera moves with a body's place, or turns with its attitude too. */
+export type Following = "nothing" | "place" | "attitude";
+
+/** Places are shares of the bar's length, and times are UTC. */
+export interface TimelineMark {
+  kind: "tick" | "covered" | "attitude" | "closest" | "eclipse";
+  from: number;
+  to: number;
+  /** The place of `time`. */
+  peak: number;
+  time: string;
+  text: string;
+}
+
+export interface Timeline {
+  /** The selected body or craft, or the followed one, or the first craft. The marks are its. */
+  subject: Body | null;
+  followed: Body | null;
+  following: Following;
+  /** The subject's, and the one that the camera looks through. */
+  instruments: string[];
+  through: string | null;
+  from: string;
+  to: string;
+  marks: TimelineMark[];
+  /** The bar spans too many orbits to show all events. */
+  tooLong: boolean;
+}
+
+/** What changes on the timeline as time runs. */
+export interface Present {
+  /** It may be off the bar. */
+  place: number;
+  /** The subject's state about its parent. */
+  figures: [name: string, value: string][];
+  /** Why the subject has no state, or why time was held back; or "". */
+  notice: string;
+}
+
+/** vernier/timeline.h describes each. */
+export type TimelineMove =
+  | { move: "scrub"; place: number }
+  | { move: "zoom"; place: number; amount: number }
+  | { move: "pan"; amount: number }
+  | { move: "next" | "previous" | "fit" };
+
 export interface Adapter {
   name: string;
   software: boolean;
@@ -344,9 +397,12 @@ export interface State {
   time: string;
   /** Scene seconds for each real one; 0 while time stands still. */
   timeRate: number;
-  /** The planets, moons and the like, without a catalogue's stars; and the camera's frame. */
-  bodies: { id: ObjectId; name: string }[];
+  /** The planets, moons and the like, without hidden ones or a catalogue's; and the camera's frame. */
+  bodies: Body[];
   frame: string;
+  /** Both are null in a scene without bodies. */
+  timeline: Timeline | null;
+  present: Present | null;
   marks: Marks;
   /** Whether all that the view needs of streamed clouds is on show. After "failed" it is not. */
   detail: "complete" | "reading" | "failed";

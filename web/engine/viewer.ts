@@ -248,6 +248,30 @@ export class Viewer {
     return this.#call("set_time", clock);
   }
 
+  moveTimeline(move: T.TimelineMove): Promise<void> {
+    return this.#call("move_timeline", move);
+  }
+
+  /** The most ticks that the timeline's scale has room for. At first it has none. */
+  setTimelineTicks(count: number): Promise<void> {
+    return this.#call("set_ticks", { count });
+  }
+
+  /** Keeps the camera with a body as time runs, and goes there unless it is followed already. */
+  follow(body: T.ObjectId, how: T.Following = "place"): Promise<void> {
+    return this.#call("follow", { body, how });
+  }
+
+  /** `instrument` is a place in the craft's `state.timeline.instruments`. Moving the camera ends it. */
+  lookThrough(craft: T.ObjectId, instrument: number): Promise<void> {
+    return this.#call("look_through", { craft, instrument });
+  }
+
+  /** By part of a name, or by a catalogue or NAIF number: how many match, and the best 40. */
+  findBodies(text: string): Promise<{ count: number; best: T.Body[] }> {
+    return this.#call("find_bodies", { text });
+  }
+
   /** Fixes the view's size in pixels. Without a size it follows `fit` again. */
   resize(width?: number, height?: number): Promise<void> {
     this.#fixed = width === undefined || height === undefined ? null : { width, height, pixelRatio: 1 };

@@ -331,10 +331,10 @@ test("a tree of 200,000 objects has elements only for the rows in sight", async 
 test("the solar system's clock is set, runs and stops", async () => {
   await user.command("Close all");
   await page.getByRole("button", { name: /^Solar system Planets/ }).click();
-  const panel = page.getByRole("region", { name: "Time" });
+  const panel = page.getByRole("region", { name: "Timeline" });
   await panel.getByLabel("UTC").fill("2030-06-21T12:00:00Z");
   await panel.getByLabel("UTC").press("Enter");
-  await panel.getByText("2030-06-21", { exact: true }).waitFor();
+  await user.until(() => viewer.state.time.startsWith("2030-06-21"));
   assert.equal(await user.button("Verify").count(), 0);
   await user.click("Run");
   await user.until(() => viewer.state.time > "2030-06-21T13");

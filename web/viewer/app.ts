@@ -1,5 +1,4 @@
 // What the tools share: the engine, the messages, and the little that only the page knows.
-import { SOLAR_SYSTEM } from "vernier";
 import type { ModelId, ObjectTable, Position, State, Viewer } from "vernier";
 import { noticeOf, type Messages } from "./messages.js";
 import type { Comparison } from "./comparison.js";
@@ -22,9 +21,15 @@ export interface Tool {
   create(app: App, self: Tool): Child[];
 }
 
+const MISSION_FORMATS = ["oem", "omm", "spice", "tle"];
+const SKY_FORMATS = ["bodies", "stars", ...MISSION_FORMATS];
+
 /** False for a scene that is only sky. */
 export const hasSite = ({ bodies, models }: State) =>
-  !bodies.length || models.some(({ path, format }) => path && path !== SOLAR_SYSTEM && format !== "stars");
+  !bodies.length || models.some(({ path, format }) => path && !SKY_FORMATS.includes(format ?? ""));
+
+export const hasMission = ({ models }: State) =>
+  models.some(({ format }) => MISSION_FORMATS.includes(format ?? ""));
 
 interface Events {
   /** Asks for a tool's panel. */
@@ -35,6 +40,9 @@ interface Events {
   /** Asks the tree to search. */
   search: string;
   colored: string | null;
+  /** The keys that run time and go to events, and the one that follows a body. */
+  timeKey: " " | "," | ".";
+  followKey: null;
   /** Some files have been opened. */
   loaded: null;
   /** A shared page's scene is open. */

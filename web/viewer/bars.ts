@@ -1,6 +1,6 @@
 // The bars around and over the view: commands, the camera, the selection and the status.
 import type { Action } from "vernier";
-import { hasSite, type App } from "./app.js";
+import { hasMission, hasSite, type App } from "./app.js";
 import { commands, type Command } from "./commands.js";
 import { coordinate, count } from "./format.js";
 import { brand } from "./welcome.js";
@@ -24,9 +24,10 @@ export function topBar(app: App): HTMLElement {
 
   let sharedTitle: string | undefined;
   const showTitle = () => {
-    const [first, ...more] = app.models;
+    const files = app.models.filter(({ format }) => format !== "bodies" && format !== "stars");
+    const [first, ...more] = files.length ? files : app.models;
     const names = first && (more.length ? `${first.name} and ${more.length} more` : first.name);
-    const isSky = !hasSite(app.viewer.state);
+    const isSky = !hasSite(app.viewer.state) && !hasMission(app.viewer.state);
     title.textContent = (first && sharedTitle) ?? (isSky ? "Solar system" : names) ?? "";
     document.title = first ? `${title.textContent} – Vernier` : "Vernier";
     for (const each of needScene) each.disabled = !first;

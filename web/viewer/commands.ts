@@ -67,8 +67,12 @@ function press(app: App, event: KeyboardEvent): boolean {
   if (isTyping || event.altKey || event.repeat) return false;
   // Enter and Home belong to the control that has the focus.
   const action = key === "enter" || key === "home" ? undefined : actionKeys[key];
+  const hasTime = app.viewer.state.timeline !== null;
+  const takesSpace = (event.target as Element).matches("button, input, summary");
   if (key === "?" || key === "f1") showHelp(app);
   else if (key === "/") app.emit("search", "");
+  else if (hasTime && (key === "," || key === "." || (key === " " && !takesSpace))) app.emit("timeKey", key);
+  else if (hasTime && key === "g") app.emit("followKey", null);
   else if (action) app.attempt(app.viewer.act(action));
   else return false;
   return true;

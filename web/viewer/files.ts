@@ -10,6 +10,9 @@ import { h } from "./widgets/dom.js";
 
 export const DEMO = "demo";
 
+const KERNEL_ADVICE =
+  "A browser cannot read SPICE kernels. “vernier share KERNEL… -o mission.html” writes a page that plays them.";
+
 const nameOf = (input: Input) =>
   typeof input === "string" || input instanceof URL ? (String(input).split("/").pop() ?? "") : input.name;
 
@@ -52,8 +55,13 @@ export async function openFiles(app: App, inputs: Input[], options: JobOptions =
       typeof first === "string"
         ? "Check the address, and that its server allows other sites to read it (CORS)."
         : "Check the file, or export it again.";
+    const needsShare = error instanceof VernierError && error.code === "spice_missing";
     const kept = app.models.length ? " What was open is still here." : "";
-    app.messages.post(noticeOf(error), [title, retry ? kept : advice + kept], retry);
+    app.messages.post(
+      noticeOf(error),
+      [title, retry ? kept : (needsShare ? KERNEL_ADVICE : advice) + kept],
+      retry,
+    );
     return false;
   }
 }

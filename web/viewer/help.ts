@@ -22,6 +22,8 @@ const KEYS = [
   ["Measure", "M"],
   ["Sections; crop box", "X Y Z C"],
   ["X-ray", "R"],
+  ["Run time; go to an event", "Space , ."],
+  ["Follow a body", "G"],
   ["Search", "/"],
   ["Open; save the scene", "Ctrl+O Ctrl+S"],
   ["Cancel", "Esc"],

@@ -9,6 +9,7 @@ import { followLink } from "./link.js";
 import { Messages, noticeOf } from "./messages.js";
 import { createPanels, narrow } from "./panels.js";
 import { isShared } from "./share.js";
+import { timelineBar } from "./timeline.js";
 import { refusalScreen, startingScreen, welcomeScreen } from "./welcome.js";
 import { h } from "./widgets/dom.js";
 
@@ -28,7 +29,7 @@ function furnish(app: App): void {
   const welcome = welcomeScreen((command) => command.run(app));
   stage.append(cameraBar(app), conditionBar(app), selectionBar(app));
   page.prepend(topBar(app));
-  page.append(welcome, ...createPanels(app), statusBar(app), app.messages.element);
+  page.append(welcome, ...createPanels(app), timelineBar(app), statusBar(app), app.messages.element);
   app.watch(["models"], ({ models }) => {
     const isEmpty = models.length === 0;
     const hadFocus = welcome.contains(document.activeElement);

@@ -47,6 +47,7 @@ export function createPanels(app: App): HTMLElement[] {
 
   function arrange(): void {
     for (const tool of open) setOpen(tool, false);
+    if (narrow.matches && window.top !== window) return; // a notebook's frame has little room
     for (const tool of tools) if (tool.initial && (tool.docked ?? !narrow.matches)) setOpen(tool, true);
   }
 

@@ -7,7 +7,7 @@
 #include "host.h"
 
 #include <vernier/host.h>
-#include <vernier/tools.h>
+#include <vernier/timeline.h>
 #include <vernier/workflow.h>
 
 #include <jansson.h>
@@ -29,6 +29,7 @@ typedef struct {
     vn_scene *arrived;             /* read, and not yet on show */
     double pixel_ratio;
     double time_rate;
+    uint32_t most_ticks; /* of the timeline */
     vn_pos pinched;
 
     /* The scene is drawn again when one of these is out of date, or for `redraw`. */
@@ -55,11 +56,12 @@ handler call_save_scene, call_screenshot;
 handler call_open_gpu, call_resize, call_advance, call_draw, call_refine;           /* frames.c */
 handler call_pointer, call_pinch, call_orbit, call_act, call_go_to, call_show_plan; /* input.c */
 handler call_add_measurement;
-handler call_show_finding; /* findings.c */
-handler call_set_style, call_set_camera, call_set_sections, call_set_crop,
-    call_set_time;                                                                   /* view.c */
+handler call_show_finding;                                                 /* findings.c */
+handler call_set_style, call_set_camera, call_set_sections, call_set_crop; /* view.c */
 handler call_objects, call_object, call_find, call_property_names, call_set_visible; /* objects.c */
 handler call_isolate, call_select, call_color_by, call_set_model_visible, call_remove_model;
+handler call_set_time, call_move_timeline, call_set_ticks, call_follow; /* time.c */
+handler call_find_bodies, call_look_through;
 handler call_state; /* state.c */
 
 /* ---- findings.c ---- */
@@ -76,9 +78,17 @@ vn_style style_of(const session *s);
 vn_draw_options draw_options(const session *s);
 bool is_stale(const session *s, const vn_tools_state *tools);
 
+/* ---- time.c ---- */
+
+/* It stops the clock where time can go no further. */
+vn_status run_time(call *c, double seconds);
+/* Adds the time and the timeline to a state. True while more of its events may come. */
+bool describe_time(const session *s, json_t *state);
+json_t *describe_body(const vn_scene *scene, vn_object body);
+
 /* ---- view.c ---- */
 
-/* Adds the camera, the clipping, the style and the time to a state. */
+/* Adds the camera, the clipping and the style to a state. */
 void describe_view(const session *s, json_t *state);
 
 /* ---- values.c. What makes a value gives null for what it cannot hold, and NULL without memory.

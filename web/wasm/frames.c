@@ -69,15 +69,7 @@ vn_status call_advance(call *c)
     TRY(read_numbers(c, argument(c, "steps"), steps, 3));
     if (steps[0] != 0 || steps[1] != 0 || steps[2] != 0)
         TRY(vn_tools_fly(s->tools, steps, c->err));
-    if (s->time_rate == 0)
-        return VN_OK;
-    vn_time time = vn_scene_time(s->scene);
-    vn_status status = vn_time_add(&time, number_argument(c, "seconds") * s->time_rate, c->err);
-    if (!status)
-        status = vn_scene_set_time(s->scene, time, c->err);
-    if (status)
-        s->time_rate = 0;
-    return status;
+    return s->time_rate == 0 ? VN_OK : run_time(c, number_argument(c, "seconds") * s->time_rate);
 }
 
 /* Into the texture `target`. A failure counts as drawn, so that only a change tries again. */

@@ -151,9 +151,9 @@ static vn_status replace_scene(call *c, vn_scene **scene)
 
 static vn_status add_models(call *c, vn_scene *read)
 {
-    TRY(vn_scene_merge(c->s->scene, read, c->err));
-    TRY(vn_scene_georeference(c->s->scene, c->err));
-    if (!flag_argument(c, "fit"))
+    bool has_view;
+    TRY(vn_tools_merge(c->s->tools, read, &has_view, c->err));
+    if (has_view || !flag_argument(c, "fit"))
         return VN_OK;
     return vn_scene_fit(c->s->scene, NULL, c->err);
 }

@@ -40,11 +40,12 @@ static json_t *describe_bodies(vn_scene *scene)
         for (size_t index = 0;; index++) {
             vn_object object = vn_model_object(scene, vn_scene_model(scene, i), index);
             vn_body_info body = {.struct_size = sizeof body};
-            if (vn_body_get_info(scene, object, &body, NULL))
+            vn_object_info info = {.struct_size = sizeof info};
+            if (vn_body_get_info(scene, object, &body, NULL) || body.flags & VN_BODY_CATALOGUED)
                 break;
-            if (!(body.flags & VN_BODY_CATALOGUED))
-                json_array_append_new(list, json_pack("{siso}", "id", object.id, "name",
-                                                      as_text(name_of(scene, object))));
+            vn_object_get_info(scene, object, &info, NULL);
+            if (info.visible)
+                json_array_append_new(list, describe_body(scene, object));
         }
     }
     return list;
@@ -151,7 +152,7 @@ static json_t *describe_marks(const session *s, const vn_tools_state *tools)
                      describe_scale_bar(s, tools->metres_per_pixel));
 }
 
-/* Answers {state, warnings, stale}. `revision` is the one that the worker knows. */
+/* Answers {state, warnings, stale, searching}. `revision` is the one that the worker knows. */
 vn_status call_state(call *c)
 {
     session *s = c->s;
@@ -164,12 +165,13 @@ vn_status call_state(call *c)
                   "clicked", describe_hit(s->scene, tools.clicked), "measuring", tools.measuring,
                   "measurement", describe_measurement(&tools), "marks", describe_marks(s, &tools));
     describe_view(s, state);
+    bool is_searching = describe_time(s, state);
     if (id_argument(c, "revision") != s->revision)
         json_object_set_new(state, "bodies", describe_bodies(s->scene));
     if (tools.selection_revision != s->told_selection)
         json_object_set_new(state, "selection",
                             as_ids(tools.selection, (size_t)tools.selection_count));
     s->told_selection = tools.selection_revision;
-    return answer(c, json_pack("{so so sb}", "state", state, "warnings", new_warnings(s), "stale",
-                               is_stale(s, &tools)));
+    return answer(c, json_pack("{so so sb sb}", "state", state, "warnings", new_warnings(s),
+                               "stale", is_stale(s, &tools), "searching", is_searching));
 }

@@ -1,4 +1,4 @@
-/* The camera, the clipping, the style and the time: setting each, and describing them. */
+/* The camera, the clipping and the style: setting each, and describing them. */
 #include "bridge.h"
 
 #include <stdlib.h>
@@ -92,6 +92,7 @@ vn_status call_set_camera(call *c)
     if (up && now.up_given)
         TRY(read_numbers(c, up, now.up, 3));
 
+    TRY(vn_scene_ride(c->s->scene, NULL, c->err));
     vn_camera_look_at(camera, &eye, &now.exact_target, now.up_given ? now.up : NULL);
     if (json_is_number(argument(c, "fov")))
         vn_camera_set_perspective(camera, number_argument(c, "fov"));
@@ -164,31 +165,11 @@ static json_t *describe_crop(const session *s)
                      as_numbers(crop.size, 3), "rotation", as_numbers(crop.rotation, 9));
 }
 
-/* ---- Time ---- */
-
-vn_status call_set_time(call *c)
-{
-    session *s = c->s;
-    if (argument(c, "time")) {
-        vn_time time;
-        TRY(vn_time_parse(text_argument(c, "time"), &time, c->err));
-        TRY(vn_scene_set_time(s->scene, time, c->err));
-    }
-    if (argument(c, "frame"))
-        TRY(vn_scene_set_frame(s->scene, text_argument(c, "frame"), c->err));
-    if (argument(c, "rate"))
-        s->time_rate = number_argument(c, "rate");
-    return VN_OK;
-}
-
 void describe_view(const session *s, json_t *state)
 {
-    char time[VN_TIME_TEXT_SIZE];
-    vn_time_format(vn_scene_time(s->scene), true, time);
     vn_eye_frame frame = frame_of(s);
-    json_object_update_new(
-        state, json_pack("{so s[ii] so so so ss sf so}", "camera", describe_camera(s), "size",
-                         frame.width, frame.height, "sections", describe_sections(s), "crop",
-                         describe_crop(s), "style", describe_style(s), "time", time, "timeRate",
-                         s->time_rate, "frame", as_text(vn_scene_frame(s->scene))));
+    json_object_update_new(state,
+                           json_pack("{so s[ii] so so so}", "camera", describe_camera(s), "size",
+                                     frame.width, frame.height, "sections", describe_sections(s),
+                                     "crop", describe_crop(s), "style", describe_style(s)));
 }

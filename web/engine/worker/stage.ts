@@ -55,6 +55,8 @@ export class Stage {
   #draining = false;
   #frameIsComing = false;
   #stale = false;
+  /** Each state that is asked for takes the search for the timeline's events a little further. */
+  #searching = false;
   #velocity: Vector = [0, 0, 0];
   #lastFrame = 0;
   #refining: Task | null = null;
@@ -128,12 +130,15 @@ export class Stage {
   };
 
   async #publish(): Promise<void> {
-    const now = await this.#module.call<{ state: Partial<State>; warnings: Notice[]; stale: boolean }>(
-      "state",
-      { revision: this.state.revision },
-    );
+    const now = await this.#module.call<{
+      state: Partial<State>;
+      warnings: Notice[];
+      stale: boolean;
+      searching: boolean;
+    }>("state", { revision: this.state.revision });
     this.state = { ...this.state, ...now.state };
     this.#stale = now.stale;
+    this.#searching = now.searching;
     if (now.stale && this.#hasStreams) this.state.detail = "reading";
     if (!this.#hasStreams) this.state.detail = "complete";
     const { adapter, frames, detail } = this.state;
@@ -170,7 +175,7 @@ export class Stage {
   #planFrame(): void {
     if (this.#frameIsComing || !this.#told.size) return;
     const hasGivenUp = !this.state.adapter && this.#faults.revision === this.state.revision;
-    const isNeeded = !hasGivenUp && (this.#stale || this.#isMoving || this.#canRefine);
+    const isNeeded = !hasGivenUp && (this.#stale || this.#isMoving || this.#canRefine || this.#searching);
     if (!isNeeded || this.#isMoving) {
       const waiting = this.#whenSettled.splice(0);
       if (waiting.length)

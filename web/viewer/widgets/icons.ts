@@ -58,6 +58,8 @@ const shapes = {
   paint: ["M12 3.5C8 8.5 6 11.5 6 14.5a6 6 0 0012 0c0-3-2-6-6-11z"],
   report: [`${SHEET}M14 3v5h5M9.5 13h6M9.5 17h6`],
   play: ["M8 5l11 7-11 7z", "M8 5l11 7-11 7z"],
+  previous: ["M6.5 6v12M18 6l-8 6 8 6z"],
+  next: ["M17.5 6v12M6 6l8 6-8 6z"],
   pause: ["M8.5 5v14M15.5 5v14"],
 } as const satisfies Record<string, readonly [strokes: string, face?: string]>;
 
