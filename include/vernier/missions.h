@@ -67,6 +67,7 @@ typedef struct {
     double step; /* seconds, well under the time between two events; 0: 120 */
     const char *by;
     double elevation;
+    vn_progress progress;
 } vn_search;
 
 typedef struct {

@@ -3,6 +3,7 @@
 import atexit
 import concurrent.futures
 import contextlib
+import ctypes
 import gc
 import itertools
 import os
@@ -154,17 +155,6 @@ def fork() -> None:
     expect_working(busy)
 
 
-def interrupt_soon() -> None:
-    threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
-
-
-def endless_search() -> None:
-    """Minutes of work, in a stage that never reports."""
-    vernier.events(
-        "Moon", "solar-system", find="eclipse", start="1900-01-01", stop="2040-01-01", step=2400
-    )
-
-
 def ctrl_c_stops_a_call() -> None:
     scene, points = vernier.load(slab()), np.tile(shots(1000), (4000, 1))
     shares: list[float] = []
@@ -183,9 +173,12 @@ def ctrl_c_stops_a_call() -> None:
 
 
 def ctrl_c_ends_the_process_in_a_silent_stage() -> None:
-    """The timer's thread runs only if the GIL is released."""
-    interrupt_soon()
-    endless_search()
+    """C's sleep stands for a stage of the library that never reports."""
+    threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
+    try:
+        _calls.run(lambda _: ctypes.CDLL(None).sleep(600))
+    finally:
+        print("at work:", len(_calls._running), flush=True)
 
 
 def ctrl_c_at_any_moment() -> None:

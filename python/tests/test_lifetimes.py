@@ -42,5 +42,5 @@ def test_a_later_exit_handler_can_still_draw() -> None:
 
 def test_ctrl_c_ends_the_process_even_where_the_library_does_not_look() -> None:
     done = run("ctrl_c_ends_the_process_in_a_silent_stage")
-    assert done.returncode == -signal.SIGINT
+    assert (done.returncode, done.stdout) == (-signal.SIGINT, "at work: 1\n")
     assert done.stderr.endswith("KeyboardInterrupt\n")

@@ -64,10 +64,11 @@ def _host(
     return host
 
 
-def _conclude(job: "Pointer[c.vn_job]", err: c.vn_error) -> Result:
+def _conclude(call: Call, job: "Pointer[c.vn_job]", err: c.vn_error) -> Result:
     outcome = lib.vn_job_get_outcome(job)
     if err.status != c.VN_OK:
         raise error_of(err, UsageError if outcome == c.VN_JOB_MISUSED else Error)
+    call.stop_if_cancelled()
     result = _results.parse(text(lib.vn_job_result(job)))
     if outcome == c.VN_JOB_CHECK_FAILED:
         failure = CheckFailed("the check has failed: see this error's `result`", "check_failed")
@@ -108,7 +109,7 @@ def on_new_scene(call: Call, request: Request) -> Finished:
         if scene:
             owner = Handle(scene, sources)
             call.warnings += warnings_of(scene)
-        result = _conclude(job, err)
+        result = _conclude(call, job, err)
     assert owner
     return Finished(result, scene, owner)
 
@@ -122,7 +123,7 @@ def on_scene(
     sources = Sources(owner.sources)
     with owner.trying(call, scene, lasts):
         with _job(call, request, sources, (owner, scene)) as (job, err):
-            result = _conclude(job, err)
+            result = _conclude(call, job, err)
         yield Finished(result, scene, owner)
         if lasts:
             owner.sources = sources

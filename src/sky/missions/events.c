@@ -1,9 +1,11 @@
 /* Searches in time. Each kind of event has a margin, a smooth function of time that is below zero
    while the event lasts. It is sampled in even steps. Each dip between samples is refined by golden
    section, so an event shorter than a step is found too, and its ends by bisection. */
+#include "base/parallel.h"
 #include "sky/missions/figures.h"
 
 #define MOST_STEPS 2e6
+#define STEPS_A_REPORT 256
 #define PRECISION 1e-4 /* seconds */
 
 typedef struct {
@@ -168,6 +170,8 @@ static vn_status scan(search *s)
     open_event found = {0};
     VN_TRY(measure(s, ANY, 0, &here));
     for (size_t i = 1; i <= steps + 1; i++) {
+        if (i % STEPS_A_REPORT == 0)
+            VN_TRY(vn_report(&s->given.progress, (double)(i - 1) / (double)steps, s->err));
         sample after = {s->length, INFINITY};
         if (i <= steps)
             VN_TRY(measure(s, ANY, vn_min((double)i * s->given.step, s->length), &after));

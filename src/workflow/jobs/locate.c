@@ -1,5 +1,6 @@
 /* locate and events: where one body is from another at given times, and when things happen. Rows
    go to the result, and with `output` to a table too. */
+#include "base/parallel.h"
 #include "workflow/job.h"
 #include "workflow/values.h"
 
@@ -184,8 +185,12 @@ static vn_status list_states(inquiry *q, vn_time start, size_t steps)
     double step = q->job->settings.step;
     bool keeps_to_utc = fabs(vn_time_delta(as_written(start), start)) < 1e-9 && step >= 1e-3 &&
                         fabs(step * 1e3 - round(step * 1e3)) < 1e-6;
+    enum { STEPS_A_REPORT = 256 };
+    vn_progress progress = vn_job_progress(q->job, "locating", "the body");
     time = start;
     for (size_t i = 0; i < steps; i++) {
+        if (i % STEPS_A_REPORT == 0)
+            VN_TRY(vn_report(&progress, (double)i / (double)steps, &q->job->err));
         VN_TRY(put_state(q, time));
         VN_TRY(vn_time_add(&time, step, &q->job->err));
         time = keeps_to_utc ? as_written(time) : time;
@@ -254,6 +259,7 @@ vn_status vn_run_events(vn_job *job)
     inquiry q;
     VN_TRY(start_inquiry(job, &q));
     VN_TRY(put_names(&q, search.start));
+    search.progress = vn_job_progress(job, "searching for", "events");
     vn_put_array(&job->out, "events");
     vn_buffer_add(&q.table, "time,begin,end,total_begin,total_end,cut," PLACE_COLUMNS);
     return finish(&q,
