@@ -130,20 +130,20 @@ def run(work: Callable[[Call], T], progress: Progress | None = None) -> T:
     """Returns what `work` does, after issuing the warnings that it has left in the call."""
     if progress is not None and not callable(progress):
         raise UsageError("`progress` must be a function of a stage and its fraction")
-    if getattr(_this_thread, "is_waiting", False):
+    outer = getattr(_this_thread, "call", None)
+    if outer and outer.progress and not outer.done.is_set() and not outer.cancelled:
         raise UsageError("Vernier cannot be called while it waits for `progress` to return")
     call = Call(progress)
     results: list[T] = []
     try:
-        _this_thread.is_waiting = True
+        _this_thread.call = call
         _start(call, work, results)
         call.wait()
     except BaseException as stop:
         call.cancel()
         call.done.wait(None if isinstance(stop, Exception) else GRACE)
         raise
-    finally:
-        _this_thread.is_waiting = False
+    _this_thread.call = None
     if call.cancelled:  # by the exit, so this is a daemon thread
         raise SystemExit
     _errors.issue(call.warnings)
