@@ -22,6 +22,11 @@ PLY = (
     b"property float z\nelement face 1\nproperty list uchar int vertex_indices\nend_header\n"
     b"0 0 1\n10 0 1\n0 6 1\n3 0 1 2\n"
 )
+LANDXML = (
+    '<LandXML><Units><Metric linearUnit="meter"/></Units><Surfaces><Surface name="slab">'
+    '<Definition surfType="TIN"><Pnts><P id="1">0 0 1</P><P id="2">9 0 1</P><P id="3">0 9 1</P>'
+    "</Pnts><Faces><F>1 2 3</F></Faces></Definition></Surface></Surfaces></LandXML>"
+)
 
 
 def zipped() -> Any:
@@ -40,6 +45,8 @@ KINDS: dict[str, Callable[[], Any]] = {
     "a path that is not UTF-8": lambda: Path("slab.obj").rename(os.fsdecode(b"\xe4.obj")),
     "glob": lambda: Path().glob("*.obj"),
     "bytes": lambda: PLY,
+    "bytes of OBJ": lambda: SLAB_OBJ.encode(),
+    "bytes of LandXML in UTF-16": lambda: LANDXML.encode("utf-16"),
     "memoryview": lambda: memoryview(bytearray(PLY)),
     "BytesIO": lambda: io.BytesIO(PLY),
     "StringIO": lambda: io.StringIO(PLY.decode()),
@@ -57,6 +64,10 @@ def test_it_loads(kind: str) -> None:
     given = KINDS[kind]()
     assert vernier.load(given).distances([1, 1, 1.5]).tolist() == [0.5]
     getattr(given, "close", lambda: None)()
+
+
+def test_a_table_needs_no_name() -> None:
+    assert vernier.load(io.StringIO("x,y,z\n1,2,3.5\n")).points().xyz.tolist() == [[1, 2, 3.5]]
 
 
 def test_an_open_file_finds_its_neighbours() -> None:

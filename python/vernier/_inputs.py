@@ -1,10 +1,12 @@
 """From whatever a user gives as an input to a name for the job, and from that name to a source."""
 
+import codecs
 import ctypes
 import io
 import itertools
 import numbers
 import os
+import re
 from collections.abc import Iterable, Iterator
 from typing import IO, Any, TypeAlias
 
@@ -17,17 +19,37 @@ from ._errors import UsageError
 
 Bytes: TypeAlias = bytes | bytearray | memoryview
 
+# The kinds of text that the library takes only under their extensions, by what their start holds.
+NUMBER = r"[-+]?[\d.]+(e[-+]?\d+)?"
+SIGNS = {
+    ".xml": r"\A\s*<",
+    ".gltf": r'\A\s*\{[\s\S]*"(accessors|asset)"',
+    ".json": r"\A\s*[\[{]",
+    "": r"\A(ply|ISO-10303)|^SECTION\s*$",  # which it knows, and which hold rows of numbers too
+    ".obj": rf"^v[ \t]+{NUMBER}",
+    ".txt": rf"(?<![\d.])[\d.]+[ \t,;]+{NUMBER}[ \t,;]+{NUMBER}",
+}
+
+
+def _likely_extension(content: bytes) -> str:
+    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    start = content[:16384].decode("utf-16" if is_utf16 else "utf-8-sig", errors="replace")
+    if "\0" in start:
+        return ""
+    flags = re.MULTILINE | re.IGNORECASE
+    return next((kind for kind, sign in SIGNS.items() if re.search(sign, start, flags)), "")
+
 
 class File:
     """A file's content under a name, whose extension chooses the format.
 
-    Bare bytes will do for a format that its first bytes tell, which OBJ and XYZ do not.
+    Without an extension, as for bare bytes, the content's start chooses it.
     """
 
     def __init__(self, name: str, content: Bytes | str | IO[bytes] | IO[str]) -> None:
         read = content if isinstance(content, Bytes | str) else content.read()
-        self.name = name
         self.content = read.encode() if isinstance(read, str) else bytes(read)
+        self.name = name if os.path.splitext(name)[1] else name + _likely_extension(self.content)
 
     def __repr__(self) -> str:
         return f"<vernier.File {self.name!r}: {len(self.content):,} bytes>"
