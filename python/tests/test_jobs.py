@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pytest
 import vernier
 from support import CORNER, SLAB_OBJ, command, cube, shots, slab
@@ -181,6 +182,11 @@ def test_tables_become_frames() -> None:
     assert pickle.loads(pickle.dumps(picks)).picks[0].object == "slab"
 
 
+def test_times_go_in_and_come_out_as_timestamps() -> None:
+    times = pd.date_range("2026-06-21", periods=3, freq="90min", tz="UTC")
+    assert list(vernier.locate("Moon", "solar-system", time=times).to_pandas().time) == list(times)
+
+
 def test_pandas_is_not_needed() -> None:
     script = (
         "import sys; sys.modules['pandas'] = None; import vernier; r = vernier.info([[1, 2, 3]])"
@@ -210,6 +216,18 @@ def test_an_exception_in_progress_stops_the_job_and_is_raised() -> None:
     with pytest.raises(vernier.UsageError, match="progress"):
         scene.distances(shots(10), progress=lambda *_: scene.close())
     assert scene.deviate(shots(10)).count == 10
+
+
+@pytest.mark.parametrize("job", ["locate", "events"])
+def test_a_long_search_or_table_can_be_stopped(job: str) -> None:
+    def stop_under_way(stage: str, share: float) -> None:
+        if not stage.startswith("reading") and share < 1:
+            raise TimeoutError
+
+    span = {"start": "2026-01-01", "stop": "2026-01-02", "step": 100}
+    kind = {"find": "closest"} if job == "events" else {}
+    with pytest.raises(TimeoutError):
+        getattr(vernier, job)("Moon", "solar-system", **span, **kind, progress=stop_under_way)
 
 
 def test_a_film_needs_ffmpeg_and_appears_whole(monkeypatch: pytest.MonkeyPatch) -> None:

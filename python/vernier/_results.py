@@ -1,5 +1,6 @@
 """What jobs return: the command's JSON as dictionaries and lists that know a little more."""
 
+import contextlib
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 
 Picture: TypeAlias = NDArray[np.uint8]
 
+TIMES = {"time", "begin", "end", "total_begin", "total_end"}
+TIME_FORMAT = "%Y-%m-%dT%H:%M:%S.%fZ"
 NANOMETRE = Decimal("1e-9")
 ALWAYS_HELD = 2.0**24  # metres, below which a double is within a nanometre of any number
 
@@ -63,8 +66,12 @@ class Table(list[Record]):
 
     def to_pandas(self, *, exact: bool = False) -> "pandas.DataFrame":
         """A row for each. A vector becomes `position_x` and so on, and a nested record
-        `properties.Name`. Coordinates are floats, unless `exact` keeps those that are Decimal."""
+        `properties.Name`. Coordinates are floats, unless `exact` keeps those that are Decimal.
+        Times become timestamps."""
         frame: pandas.DataFrame = _pandas().DataFrame([dict(_cells(r, "", exact)) for r in self])
+        for name in TIMES.intersection(frame):
+            with contextlib.suppress(ValueError):  # as for a leap second
+                frame[name] = _pandas().to_datetime(frame[name], utc=True, format=TIME_FORMAT)
         # A record without some vector has None under the vector's own key.
         return frame.drop(columns=[name for name in frame if f"{name}_x" in frame])
 
