@@ -277,6 +277,20 @@ TEST(the_hosts_scene_is_the_reference_or_the_existing_ground)
     vn_scene_destroy(ground);
 }
 
+TEST(a_report_does_without_the_file_of_a_lent_model)
+{
+    vn_job *job = JOB("load", IN_MEMORY(), "input", "slab.obj");
+    ok(vn_job_run(job, err));
+    vn_scene *ground = vn_job_take_scene(job);
+    vn_job_destroy(job);
+    vn_job_host without_sources = IN_MEMORY(.scene = ground, .device = device);
+    without_sources.open_source = NULL;
+    run_and_destroy(
+        JOB("volume", without_sources, "base", "0", "size", "32x32", "report", "out.html"));
+    assert_non_null(strstr(memory.written, "no hash: "));
+    vn_scene_destroy(ground);
+}
+
 TEST(a_decimal_comma_changes_nothing)
 {
     if (!setlocale(LC_ALL, "de_DE.UTF-8")) {
@@ -359,6 +373,7 @@ int main(void)
         CASE(a_failure_is_a_result_too),
         ON_GPU(a_pick_keeps_the_hosts_camera_and_need_not_wait),
         CASE(the_hosts_scene_is_the_reference_or_the_existing_ground),
+        CASE(a_report_does_without_the_file_of_a_lent_model),
         CASE(a_decimal_comma_changes_nothing),
         CASE(any_allocation_may_fail)};
     return cmocka_run_group_tests(tests, begin_gpu, end_gpu);

@@ -54,15 +54,21 @@ static bool add_sha256(vn_buffer *text, const vn_source *source)
     return ok;
 }
 
-static vn_status add_hash(vn_job *job, vn_buffer *text, const char *name)
+/* A model that the host lent may have come from memory, or its file may be gone by now. */
+static vn_status add_hash(vn_job *job, vn_buffer *text, const char *name, bool is_lent)
 {
     vn_source source;
-    VN_TRY(vn_job_open_source(job, name, &source));
-    bool hashed = add_sha256(text, &source);
-    if (source.release)
-        source.release(source.user);
-    return hashed ? VN_OK
-                  : vn_fail(&job->err, VN_IO_ERROR, "%s: cannot read it for its hash", name);
+    vn_status status = vn_job_open_source(job, name, &source);
+    if (!status) {
+        if (!add_sha256(text, &source))
+            status = vn_fail(&job->err, VN_IO_ERROR, "%s: cannot read it for its hash", name);
+        if (source.release)
+            source.release(source.user);
+    }
+    if (!status || !is_lent)
+        return status;
+    vn_buffer_print(text, "no hash: it was loaded earlier, and cannot be read now");
+    return VN_OK;
 }
 
 static vn_phrase placement_text(const vn_pose *placement, double unit)
@@ -95,7 +101,7 @@ vn_status vn_report_inputs(vn_report *report,
         VN_TRY(vn_model_get_info(job->scene, model, &info, &job->err));
         if (!info.path)
             continue;
-        VN_TRY(add_hash(job, &report->words, info.path));
+        VN_TRY(add_hash(job, &report->words, info.path, i < job->lent_models));
         report->failed |= report->words.failed;
         vn_report_text(report, VN_BLOCK_ROW, NULL);
         vn_report_add(report, (vn_block){VN_BLOCK_CELL, info.path, report->words.bytes.items});
