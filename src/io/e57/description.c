@@ -1,5 +1,6 @@
 /* What the XML says beside the fields: each scan's pose, limits and properties, the coordinate
    system, and the images, which are not read. */
+#include "base/quaternion.h"
 #include "io/crs/declare.h"
 #include "io/e57/e57.h"
 #include "io/scanner.h"
@@ -8,16 +9,6 @@
 #include <stdio.h>
 
 #define UNIT_TOLERANCE 1e-3 /* of a quaternion's length; writers round to as few as four digits */
-
-static vn_mat3 rotation_of(double w, vn_vec3 v)
-{
-    return (vn_mat3){{vn_vec(1 - 2 * (v.y * v.y + v.z * v.z), 2 * (v.x * v.y - w * v.z),
-                             2 * (v.x * v.z + w * v.y)),
-                      vn_vec(2 * (v.x * v.y + w * v.z), 1 - 2 * (v.x * v.x + v.z * v.z),
-                             2 * (v.y * v.z - w * v.x)),
-                      vn_vec(2 * (v.x * v.z - w * v.y), 2 * (v.y * v.z + w * v.x),
-                             1 - 2 * (v.x * v.x + v.y * v.y))}};
-}
 
 static vn_status read_vector(const vn_xml *xml, size_t node, vn_vec3 *out, vn_error *err)
 {
@@ -40,7 +31,7 @@ static vn_status read_pose(vn_builder *builder, const vn_xml *xml, size_t pose, 
         return vn_fail(err, VN_OUT_OF_RANGE, "its pose is past the limit of 1e9 m");
     bool is_turn = length > 1e-100;
     if (is_turn)
-        out->linear = rotation_of(w / length, vn_scale(v, 1 / length));
+        out->linear = vn_quaternion_matrix(w / length, vn_scale(v, 1 / length));
     if (fabs(length - 1) <= UNIT_TOLERANCE)
         return VN_OK;
     return vn_builder_warn(builder, err, "pose_mended",

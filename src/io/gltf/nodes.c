@@ -1,5 +1,6 @@
 /* glTF's tree of nodes, walked from the scene's roots with transforms in f64. Each node with a mesh
    is an object. A mesh is read once, and every node and instance that uses it shares its shapes. */
+#include "base/quaternion.h"
 #include "io/gltf/gltf.h"
 
 enum { DEEPEST = 512 };
@@ -28,11 +29,7 @@ static const trs unmoved = {{[ROTATION] = {0, 0, 0, 1}, [SCALE] = {1, 1, 1}}};
 static vn_affine affine_of(const trs *t)
 {
     const double *q = t->parts[ROTATION];
-    double x = q[0], y = q[1], z = q[2], w = q[3];
-    vn_mat3 rotation = {
-        {vn_vec(1 - 2 * (y * y + z * z), 2 * (x * y - z * w), 2 * (x * z + y * w)),
-         vn_vec(2 * (x * y + z * w), 1 - 2 * (x * x + z * z), 2 * (y * z - x * w)),
-         vn_vec(2 * (x * z - y * w), 2 * (y * z + x * w), 1 - 2 * (x * x + y * y))}};
+    vn_mat3 rotation = vn_quaternion_matrix(q[3], vn_load(q));
     vn_mat3 scale = vn_diagonal(vn_load(t->parts[SCALE]));
     return (vn_affine){vn_product(rotation, scale), vn_load(t->parts[TRANSLATION])};
 }
