@@ -183,11 +183,6 @@ static vn_vec3 point_of_route(const void *route, double distance)
     return vn_route_at(route, distance).point;
 }
 
-static int compare_distances(const void *a, const void *b)
-{
-    return VN_COMPARE(*(const double *)a, *(const double *)b);
-}
-
 /* Sorted: the distances between two stops at which the route is not smooth. */
 static bool gather_breaks(const vn_allocator *mem, const vn_route *route, double from, double to,
                           vn_double_array *breaks)
@@ -208,8 +203,7 @@ static bool gather_breaks(const vn_allocator *mem, const vn_route *route, double
             if (!vn_append(mem, breaks, values + i * stride, 1))
                 return false;
     }
-    if (breaks->count)
-        qsort(breaks->items, breaks->count, sizeof from, compare_distances);
+    vn_sort_doubles(breaks->items, breaks->count);
     return true;
 }
 

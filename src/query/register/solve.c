@@ -2,6 +2,7 @@
    whether that is kept, doubted or refused. */
 #include "base/number.h"
 #include "base/sort.h"
+#include "geometry/box_pairs.h"
 #include "query/register/icp.h"
 
 #define FIRST_CELL (1.0 / 30) /* of the size */
@@ -54,8 +55,7 @@ static double size_of(vn_box box)
 
 static vn_box widened(vn_box box, double sizes)
 {
-    vn_vec3 margin = vn_splat(sizes * size_of(box));
-    return (vn_box){vn_sub(box.min, margin), vn_add(box.max, margin)};
+    return vn_box_grown(box, sizes * size_of(box));
 }
 
 /* Such as a record at 0, 0, 0 among national-grid coordinates. */

@@ -1,6 +1,7 @@
 /* What is known of each element before any point comes: which faces rays may pass, which parts of
    it other solids bury, and the axes along which to look for it. */
 #include "base/text.h"
+#include "geometry/box_pairs.h"
 #include "query/verify/verification.h"
 #include "scene/properties.h"
 
@@ -229,15 +230,10 @@ static vn_status describe_element(void *context, size_t number, unsigned worker,
     return VN_OK;
 }
 
-static vn_box widened(vn_box box, double metres)
-{
-    return (vn_box){vn_sub(box.min, vn_splat(metres)), vn_add(box.max, vn_splat(metres))};
-}
-
 static vn_box element_box(const void *context, size_t number)
 {
     const vn_verification *v = context;
-    return widened(v->elements[number].box, v->reach);
+    return vn_box_grown(v->elements[number].box, v->reach);
 }
 
 vn_status vn_describe_elements(vn_verification *v, vn_error *err)
@@ -254,6 +250,6 @@ vn_status vn_describe_elements(vn_verification *v, vn_error *err)
     if (!ok)
         return vn_fail_memory(err);
     VN_TRY(vn_parallel(host, count, describe_element, v, NULL, err));
-    return vn_bvh_build(host, count, widened(v->surface.bounds, v->reach), element_box, v, NULL,
-                        &v->element_tree, err);
+    return vn_bvh_build(host, count, vn_box_grown(v->surface.bounds, v->reach), element_box, v,
+                        NULL, &v->element_tree, err);
 }
