@@ -168,7 +168,7 @@ vn_status vn_cloud_compare(const vn_cloud *scan, const vn_cloud *reference,
     *result = (vn_deviation){
         .scene = scan->scene,
         .options = {.mode = c.given.vertical ? VN_DEVIATION_VERTICAL : VN_DEVIATION_NEAREST,
-                    .tolerance = c.given.tolerance > 0 ? c.given.tolerance : 0.02},
+                    .tolerance = c.given.tolerance > 0 ? c.given.tolerance : VN_DEFAULT_TOLERANCE},
         .surface = {.host = scan->scene->host, .origin = scan->origin},
         .left_out = scan->info.left_out};
     vn_status status = measure_all(&c, reference, err);

@@ -10,6 +10,8 @@
 
 #include "query/trees/surface.h"
 
+#define VN_DEFAULT_TOLERANCE 0.02 /* metres; of a deviation, a verification and a change */
+
 /* In this order, so that the greater of two is their merger. */
 typedef enum { VN_SAMPLE_HIDDEN, VN_SAMPLE_EXPOSED, VN_SAMPLE_SEEN } vn_sample_state;
 

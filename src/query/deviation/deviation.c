@@ -8,7 +8,6 @@
 #include <stdio.h>
 
 enum { TASK_POINTS = 4096 };
-#define DEFAULT_TOLERANCE 0.02 /* metres */
 
 void vn_deviation_destroy(vn_deviation *deviation)
 {
@@ -50,7 +49,7 @@ vn_status vn_deviation_begin(vn_scene *scene, const vn_deviation_options *option
     if (given.mode > VN_DEVIATION_VERTICAL || !(given.tolerance >= 0 && given.max_distance >= 0))
         return vn_fail(err, VN_BAD_ARGUMENT,
                        "the mode is unknown, or a distance is negative or not a number");
-    given.tolerance = given.tolerance > 0 ? given.tolerance : DEFAULT_TOLERANCE;
+    given.tolerance = given.tolerance > 0 ? given.tolerance : VN_DEFAULT_TOLERANCE;
     given.max_distance =
         given.max_distance > 0 ? vn_min(given.max_distance, VN_WORLD_LIMIT) : VN_WORLD_LIMIT;
     vn_deviation *d;

@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "scene/properties.h"
 
-#define DEFAULT_TOLERANCE 0.02 /* metres */
 #define DEFAULT_SEARCH 0.3
 #define ROUGHEST_SCAN 0.02 /* metres from a surface that its points may lie, at any tolerance */
 
@@ -113,7 +112,7 @@ vn_status vn_verification_create(vn_scene *scene, const vn_verification_options 
     if (!is_length(given.tolerance) || !is_length(given.search) || !(given.min_coverage >= 0))
         return vn_fail(err, VN_BAD_ARGUMENT,
                        "a distance or the coverage is negative, past 1e9 m or not a number");
-    given.tolerance = given.tolerance > 0 ? given.tolerance : DEFAULT_TOLERANCE;
+    given.tolerance = given.tolerance > 0 ? given.tolerance : VN_DEFAULT_TOLERANCE;
     given.search = given.search > 0 ? given.search : vn_max(DEFAULT_SEARCH, given.tolerance);
     if (given.search < given.tolerance)
         return vn_fail(err, VN_BAD_ARGUMENT, "`search` must reach as far as `tolerance`");

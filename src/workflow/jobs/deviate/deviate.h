@@ -14,6 +14,8 @@ vn_status vn_job_measure_scans(vn_job *job, const char *output, bool for_picture
 vn_status vn_job_require_scans(vn_job *job);
 /* The class filter and the unit. */
 vn_scan_options vn_job_scan_options(const vn_job *job);
+/* For deviations on paper: millimetres, unless `out_unit` is given. */
+const vn_unit_system *vn_deviation_units(const vn_job *job);
 
 /* Adds the heat map to the scene, and gives the metres at the ends of its legend. */
 vn_status vn_job_add_heat_map(vn_job *job, double *range);

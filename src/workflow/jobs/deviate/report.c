@@ -4,17 +4,11 @@
 #include "workflow/jobs/deviate/deviate.h"
 
 /* Deviations are small, so they are in millimetres unless `out_unit` says otherwise. */
-static const vn_unit_system *units_of(const vn_job *job)
-{
-    return vn_unit_system_of(job->settings.out_unit ? job->settings.out_unit
-                                                    : VN_CHOSE_MILLIMETRES);
-}
-
 /* ---- Tables ---- */
 
 static void add_head(const vn_job *job, vn_report *report, const char *more)
 {
-    const char *u = units_of(job)->length;
+    const char *u = vn_deviation_units(job)->length;
     vn_report_head(report, 0,
                    vn_say("Object|Points|Min, %s|Max, %s|Mean, %s|RMS, %s|95%% within, %s|"
                           "In tolerance%s",
@@ -24,15 +18,16 @@ static void add_head(const vn_job *job, vn_report *report, const char *more)
 
 static void add_share(const vn_job *job, vn_report *report, double share)
 {
-    vn_report_cell(report,
-                   isnan(share) ? "–" : vn_quantity_text(share, VN_SHARE, units_of(job)).text);
+    vn_report_cell(report, isnan(share)
+                               ? "–"
+                               : vn_quantity_text(share, VN_SHARE, vn_deviation_units(job)).text);
 }
 
 /* A column's figures all have the same decimals, which reach 0.1 mm. */
 static void add_figures(const vn_job *job, vn_report *report, const char *name,
                         const vn_deviation_statistics *figures)
 {
-    double unit = units_of(job)->metres;
+    double unit = vn_deviation_units(job)->metres;
     int decimals = vn_decimals_of(1e-4 / unit);
     vn_report_row(report, VN_BLOCK_ROW, name);
     vn_report_cell(report, vn_count_text(figures->count).text);
@@ -44,7 +39,7 @@ static void add_figures(const vn_job *job, vn_report *report, const char *name,
 
 static void add_summary(const vn_job *job, vn_report *report, const vn_deviation_statistics *all)
 {
-    const vn_unit_system *units = units_of(job);
+    const vn_unit_system *units = vn_deviation_units(job);
     const size_t *objects = job->verdicts.objects;
     vn_phrase text = vn_say(
         "at a tolerance of ±%s %s. Objects that pass: %s; that fail: %s; that are not covered: %s. "
@@ -101,7 +96,7 @@ static vn_status add_histogram(vn_job *job, vn_report *report, double range, dou
     uint64_t counts[VN_BINS];
     double edge = range * VN_BINS / (VN_BINS - 2);
     VN_TRY(vn_deviation_get_histogram(job->deviation, -edge, edge, counts, VN_BINS, &job->err));
-    return vn_report_histogram(report, counts, range, tolerance, units_of(job));
+    return vn_report_histogram(report, counts, range, tolerance, vn_deviation_units(job));
 }
 
 /* ---- The method ---- */
@@ -145,7 +140,7 @@ static vn_status describe_change(vn_job *job, vn_report *report)
     vn_phrase text =
         vn_say("%s a tolerance of ±%s. Points with no match in the other cloud: %s.",
                job->settings.check ? "at" : "Change from the reference to the scan, with",
-               vn_quantity_text(all.tolerance, VN_METRES, units_of(job)).text,
+               vn_quantity_text(all.tolerance, VN_METRES, vn_deviation_units(job)).text,
                vn_count_text(all.unmatched).text);
     if (job->settings.check)
         vn_report_verdict(report, text.text);

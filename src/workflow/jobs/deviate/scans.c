@@ -61,6 +61,12 @@ vn_scan_options vn_job_scan_options(const vn_job *job)
                    .exclude_classes = excludes, .unit = job->out.units->metres);
 }
 
+const vn_unit_system *vn_deviation_units(const vn_job *job)
+{
+    uint32_t choice = job->settings.out_unit;
+    return vn_unit_system_of(choice ? choice : VN_CHOSE_MILLIMETRES);
+}
+
 static vn_status measure_tile(vn_job *job, size_t tile, const char *output)
 {
     const vn_job_settings *settings = &job->settings;

@@ -55,7 +55,7 @@ static vn_block with_status(vn_block_kind kind, uint32_t status, const char *tex
 static vn_status add_summary(vn_job *job, vn_report *report)
 {
     const vn_verifying *run = job->verifying;
-    const vn_unit_system *units = vn_finding_units(job);
+    const vn_unit_system *units = vn_deviation_units(job);
     vn_report_subtitle(report, job->scan_count);
     vn_phrase text =
         vn_say("at a tolerance of %s %s: %s of %s elements are shown to be in place.",
@@ -156,7 +156,7 @@ static void add_row(const vn_job *job, vn_report *report, const vn_verified *ele
     vn_phrase status = vn_say("%s%s", vn_finding_status_name(finding->status),
                               !finding->fixed && finding->buried ? ", buried" : "");
     vn_report_add(report, with_status(VN_BLOCK_CELL, finding->status, status.text));
-    double unit = vn_finding_units(job)->metres;
+    double unit = vn_deviation_units(job)->metres;
     const double lengths[] = {finding->shift[0], finding->shift[1], finding->shift[2],
                               finding->largest, finding->rms};
     if (!finding->fixed) {
@@ -175,7 +175,7 @@ static void add_elements(const vn_job *job, vn_report *report, listing all)
     enum { STATUS_COLUMN = 1 << 1 };
     vn_report_text(report, VN_BLOCK_HEADING, "All elements");
     vn_report_text(report, VN_BLOCK_PARAGRAPH,
-                   vn_say("Lengths are in %s.", vn_finding_units(job)->length).text);
+                   vn_say("Lengths are in %s.", vn_deviation_units(job)->length).text);
     vn_report_head(report, STATUS_COLUMN, "Element|Status|Coverage|Shift X|Y|Z|Largest|RMS|Tilt");
     while (all.count) {
         listing class = take_run(&all, compare_classes);

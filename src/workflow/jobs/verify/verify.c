@@ -3,8 +3,6 @@
 #include "workflow/jobs/verify/verify.h"
 
 #include "base/sort.h"
-#include "workflow/jobs/deviate/deviate.h"
-#include "workflow/jobs/terrain.h"
 #include "workflow/properties.h"
 
 #include <vernier/tools.h>

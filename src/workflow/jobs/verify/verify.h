@@ -2,7 +2,7 @@
 #ifndef VN_WORKFLOW_JOBS_VERIFY_H
 #define VN_WORKFLOW_JOBS_VERIFY_H
 
-#include "workflow/job.h"
+#include "workflow/jobs/deviate/deviate.h"
 
 #include <vernier/verify.h>
 
@@ -36,8 +36,6 @@ vn_status vn_draw_overview(vn_job *job);
 /* The overview too, for a report. If the GPU fails, there are only no pictures. */
 vn_status vn_take_views(vn_job *job);
 vn_status vn_write_topics(vn_job *job);
-/* Lengths are small, so they are in millimetres unless `out_unit` says otherwise. */
-const vn_unit_system *vn_finding_units(const vn_job *job);
 /* Whole sentences on what was found, with nothing of the user's own text. */
 void vn_describe_finding(const vn_job *job, const vn_finding *finding, vn_buffer *out);
 

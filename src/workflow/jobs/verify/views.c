@@ -10,16 +10,10 @@ enum { VIEW_WIDTH = 640, VIEW_HEIGHT = 420, MOST_SNAPSHOTS = 500 };
 
 /* ---- Words ---- */
 
-const vn_unit_system *vn_finding_units(const vn_job *job)
-{
-    uint32_t choice = job->settings.out_unit;
-    return vn_unit_system_of(choice ? choice : VN_CHOSE_MILLIMETRES);
-}
-
 static void describe_shift(const vn_job *job, const vn_finding *finding, vn_buffer *out)
 {
     static const char *const ways[3][2] = {{"+X", "−X"}, {"+Y", "−Y"}, {"up", "down"}};
-    const vn_unit_system *units = vn_finding_units(job);
+    const vn_unit_system *units = vn_deviation_units(job);
     vn_vec3 shift = vn_load(finding->shift);
     double length = vn_length(shift);
     if (length > job->verifying->tolerance / 4) {
@@ -56,7 +50,7 @@ void vn_describe_finding(const vn_job *job, const vn_finding *finding, vn_buffer
                         vn_with_decimals(100 * finding->absent, 0).text);
     vn_buffer_print(out, "The scan covers %s%% of it, with an RMS of %s, and fixes %s.",
                     vn_with_decimals(100 * finding->coverage, 0).text,
-                    vn_quantity_text(finding->rms, VN_METRES, vn_finding_units(job)).text,
+                    vn_quantity_text(finding->rms, VN_METRES, vn_deviation_units(job)).text,
                     finding->fixed == 1   ? "one direction"
                     : finding->fixed == 2 ? "two directions"
                                           : "all three directions");
