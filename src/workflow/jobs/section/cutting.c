@@ -94,12 +94,12 @@ static vn_status end_cut(vn_cuts *cuts, vn_cut cut)
 vn_status vn_cut_plane(vn_cuts *cuts, const vn_section *plane, const vn_station *station)
 {
     vn_vec3 normal = vn_unit(vn_load(plane->normal));
-    cuts->is_level = normal.x == 0 && normal.y == 0;
-    vn_vec3 right = vn_unit(vn_cross(cuts->is_level ? vn_vec(0, 1, 0) : vn_vec(0, 0, 1), normal));
+    bool is_level = normal.x == 0 && normal.y == 0;
+    vn_vec3 right = vn_unit(vn_cross(is_level ? vn_vec(0, 1, 0) : vn_vec(0, 0, 1), normal));
     keeping k = {cuts, plane->point, .right = right, .up = vn_cross(normal, right)};
-    if (normal.z == 0)
+    cuts->is_tilted = normal.z != 0;
+    if (!cuts->is_tilted)
         k.at_origin.y = vn_fixed_to_double(plane->point.axis[2]);
-    cuts->is_level = normal.z != 0;
     vn_cut cut = {station ? station->station : NAN, NAN, station ? station->region : 0,
                   cuts->curves.count};
     VN_TRY(keep_section(&k, plane));

@@ -18,6 +18,27 @@ static bool is_line(const vn_cut_curve *curve)
     return !curve->closed && !curve->loose;
 }
 
+/* A series is of one object's lines, or of all else in a model. The lowest bit tells which. */
+static uint64_t key_of_lines(vn_object object)
+{
+    return 2 * (uint64_t)object.id;
+}
+
+static uint64_t key_of_rest(vn_model model)
+{
+    return 2 * (uint64_t)model.id + 1;
+}
+
+static bool is_of_lines(const vn_series *series)
+{
+    return series->key % 2 == 0;
+}
+
+static bool is_of_route(const vn_section_drawing *d, const vn_series *series)
+{
+    return series->key == key_of_lines(d->cuts->alignment);
+}
+
 static vn_series series_of(const vn_cuts *cuts, const vn_cut_curve *curve)
 {
     vn_object_info object = {.struct_size = sizeof object};
@@ -26,20 +47,19 @@ static vn_series series_of(const vn_cuts *cuts, const vn_cut_curve *curve)
     vn_model_get_info(cuts->job->scene, object.model, &model, NULL);
     const char *file = model.path ? vn_file_name(model.path) : model.name ? model.name : "";
     if (is_line(curve) || curve->object.id == cuts->alignment.id)
-        return (vn_series){2 * (uint64_t)curve->object.id, *object.name ? object.name : file,
+        return (vn_series){key_of_lines(curve->object), *object.name ? object.name : file,
                            object.model};
-    return (vn_series){2 * (uint64_t)object.model.id + 1, file, object.model};
+    return (vn_series){key_of_rest(object.model), file, object.model};
 }
 
 /* Where a surface's own breaklines cross the section, its line already shows them. */
 static bool is_breakline(const vn_section_drawing *d, const vn_cut_curve *curve, vn_model model)
 {
-    uint64_t route = 2 * (uint64_t)d->cuts->alignment.id;
     if (!curve->loose || curve->object.id == d->cuts->alignment.id)
         return false;
     for (size_t i = 0; i < d->series_count; i++)
-        if (d->series[i].model.id == model.id && d->series[i].key % 2 == 0 &&
-            d->series[i].key != route)
+        if (d->series[i].model.id == model.id && is_of_lines(&d->series[i]) &&
+            !is_of_route(d, &d->series[i]))
             return true;
     return false;
 }
@@ -60,9 +80,9 @@ static int compare_series(const void *a, const void *b)
 
 static bool compares_two(const vn_section_drawing *d)
 {
-    uint64_t route = 2 * (uint64_t)d->cuts->alignment.id;
     size_t count = d->surface_count;
-    return count - (count && d->series[d->surfaces[count - 1]].key == route) == 2;
+    bool has_profile = count && is_of_route(d, &d->series[d->surfaces[count - 1]]);
+    return count - has_profile == 2;
 }
 
 void vn_list_series(vn_section_drawing *d)
@@ -86,12 +106,12 @@ void vn_list_series(vn_section_drawing *d)
     for (size_t i = 0; i < d->series_count; i++) {
         vn_series *series = &d->series[i];
         bool is_rest = has_others && i + 1 == VN_MOST_SERIES;
-        bool is_route = !is_rest && series->key == 2 * (uint64_t)cuts->alignment.id;
+        bool is_route = !is_rest && is_of_route(d, series);
         series->name = is_rest ? "Others" : series->name;
         series->pen = (vn_pen){series->name, is_route ? VN_INK : colors[colored], 0.3};
         colored += !is_route;
         route = is_route ? i : route;
-        bool has_levels = series->key % 2 == 0 && !is_rest && !is_route && !cuts->is_level;
+        bool has_levels = is_of_lines(series) && !is_rest && !is_route && !cuts->is_tilted;
         if (has_levels && d->surface_count + 1 < VN_MOST_SURFACES)
             d->surfaces[d->surface_count++] = i;
     }
@@ -166,7 +186,7 @@ void vn_enter_cut(vn_section_drawing *d, const vn_cut *cut)
         for (size_t i = 0; i < cut->count; i++) {
             const vn_cut_curve *curve = &d->cuts->curves.items[cut->first + i];
             const vn_xy *places = d->cuts->places.items + curve->first;
-            if (!is_line(curve) || 2 * (uint64_t)curve->object.id != d->series[d->surfaces[s]].key)
+            if (!is_line(curve) || key_of_lines(curve->object) != d->series[d->surfaces[s]].key)
                 continue;
             for (size_t k = 1; k < curve->count; k++)
                 if (places[k].x != places[k - 1].x)
@@ -210,11 +230,12 @@ static vn_xy on_paper(const vn_graph *g, double x, double level)
 
 /* Between two places where the design stays on one side of the ground. */
 static void tint(vn_section_drawing *d, const vn_graph *g, vn_span ground, vn_span design,
-                 double left, double right, vn_xy *areas)
+                 double left, double right, vn_cut_and_fill *areas)
 {
     double middle = (left + right) / 2;
     double area = (level_on(design, middle) - level_on(ground, middle)) * (right - left);
-    *(area < 0 ? &areas->x : &areas->y) += fabs(area);
+    areas->cut += fmax(-area, 0);
+    areas->fill += fmax(area, 0);
     /* A hair wider, so that no seam shows between neighbours. */
     double overlap = g->is_mirrored ? -0.08 : 0.08;
     vn_xy corners[] = {
@@ -225,9 +246,9 @@ static void tint(vn_section_drawing *d, const vn_graph *g, vn_span ground, vn_sp
                  true);
 }
 
-static vn_xy draw_cut_and_fill(vn_section_drawing *d, const vn_graph *g)
+static vn_cut_and_fill draw_cut_and_fill(vn_section_drawing *d, const vn_graph *g)
 {
-    vn_xy areas = {0};
+    vn_cut_and_fill areas = {0};
     for (size_t i = 0, k = 0; i < d->spans[0].count && k < d->spans[1].count;) {
         vn_span ground = d->spans[0].items[i], design = d->spans[1].items[k];
         i += ground.to.x <= design.to.x;
@@ -245,7 +266,7 @@ static vn_xy draw_cut_and_fill(vn_section_drawing *d, const vn_graph *g)
         }
         tint(d, g, ground, design, left, right, &areas);
     }
-    return d->spans[0].count && d->spans[1].count ? areas : (vn_xy){NAN, NAN};
+    return d->spans[0].count && d->spans[1].count ? areas : (vn_cut_and_fill){NAN, NAN};
 }
 
 static vn_number_text level_text(const vn_section_drawing *d, double metres)
@@ -299,7 +320,7 @@ static void draw_curves(vn_section_drawing *d, const vn_graph *g)
         }
         if (!curve->loose && !d->sheets.failed)
             vn_draw_clipped(&d->sheets, pen, path.items, curve->count, curve->closed, g->window);
-        if (curve->closed && labelled < MOST_LABELLED && !d->cuts->is_level) {
+        if (curve->closed && labelled < MOST_LABELLED && !d->cuts->is_tilted) {
             labels[labelled] = label_loop(d, g, curve, pen, labels, labelled);
             labelled++;
         }
@@ -374,9 +395,10 @@ static void draw_grid_and_band(vn_section_drawing *d, const vn_graph *g)
     vn_draw_box(&d->sheets, edge_pen, w);
 }
 
-vn_xy vn_draw_graph(vn_section_drawing *d, const vn_graph *graph)
+vn_cut_and_fill vn_draw_graph(vn_section_drawing *d, const vn_graph *graph)
 {
-    vn_xy areas = compares_two(d) ? draw_cut_and_fill(d, graph) : (vn_xy){NAN, NAN};
+    vn_cut_and_fill areas =
+        compares_two(d) ? draw_cut_and_fill(d, graph) : (vn_cut_and_fill){NAN, NAN};
     draw_grid_and_band(d, graph);
     draw_curves(d, graph);
     return areas;

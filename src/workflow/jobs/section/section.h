@@ -22,7 +22,7 @@ typedef struct {
     vn_job *job;
     vn_object alignment;
     vn_object_info route;
-    bool is_level; /* the given plane is, so that up in it is not height */
+    bool is_tilted; /* the given plane is not vertical, so that up in it is not height */
     VN_ARRAY(vn_cut) cuts;
     VN_ARRAY(vn_cut_curve) curves;
     VN_ARRAY(vn_pos) positions;
@@ -48,6 +48,10 @@ enum { VN_MOST_SERIES = VN_MOST_LEGEND_ENTRIES - 2, VN_MOST_SURFACES = 4 };
 typedef struct {
     vn_xy from, to; /* from left to right */
 } vn_span;
+
+typedef struct {
+    double cut, fill; /* m² of what is shown; NaN unless two surfaces are compared */
+} vn_cut_and_fill;
 
 /* What has one entry in the legend: an object's lines, or a model's loops or loose points. */
 typedef struct {
@@ -88,8 +92,8 @@ vn_window vn_with_headroom(const vn_section_drawing *drawing, vn_window shown);
 void vn_enter_cut(vn_section_drawing *drawing, const vn_cut *cut);
 /* The height of the band of figures below a graph. */
 double vn_band_height(const vn_section_drawing *drawing);
-/* Of the cut that was entered. Returns the m² of cut, as x, and of fill. */
-vn_xy vn_draw_graph(vn_section_drawing *drawing, const vn_graph *graph);
+/* Of the cut that was entered. */
+vn_cut_and_fill vn_draw_graph(vn_section_drawing *drawing, const vn_graph *graph);
 
 /* ---- sheets.c ---- */
 

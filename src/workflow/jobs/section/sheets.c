@@ -82,15 +82,15 @@ static void draw_cross_section(vn_section_drawing *d, const vn_graph *graph)
     const vn_unit_system *units = d->frame.job->out.units;
     const vn_cut *cut = graph->cut;
     vn_enter_cut(d, cut);
-    vn_xy areas = vn_draw_graph(d, graph);
+    vn_cut_and_fill areas = vn_draw_graph(d, graph);
     if (!isnan(cut->station))
         draw_heading(d, graph, station_name(d, cut->station, cut->region).text);
     double square = units->metres * units->metres;
-    if (!isnan(areas.x))
+    if (!isnan(areas.cut))
         vn_draw_text(&d->sheets, "Headings", (vn_lettering){2.5, 1, .color = VN_INK},
                      graph->window.right, graph->window.top + 1.8,
-                     vn_say("Cut %s %s, fill %s %s", vn_decimal(areas.x / square, 2).text,
-                            units->area, vn_decimal(areas.y / square, 2).text, units->area)
+                     vn_say("Cut %s %s, fill %s %s", vn_decimal(areas.cut / square, 2).text,
+                            units->area, vn_decimal(areas.fill / square, 2).text, units->area)
                          .text);
 }
 
