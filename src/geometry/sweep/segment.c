@@ -189,7 +189,10 @@ double vn_segment_at_length(const vn_curve *curve, const vn_segment *segment, do
         double missing = wanted - fabs(vn_segment_length_to(curve, segment, u));
         if (!(fabs(missing) > 1e-12 * wanted))
             break;
-        *(missing > 0 ? &low : &high) = run;
+        if (missing > 0)
+            low = run;
+        else
+            high = run;
         run += missing / speed_at(curve, segment, u);
         if (!(run > low && run < high))
             run = high < INFINITY ? (low + high) / 2 : 2 * low;

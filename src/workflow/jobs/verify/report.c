@@ -192,17 +192,14 @@ static void add_method(const vn_job *job, vn_report *report)
     vn_report_text(report, VN_BLOCK_HEADING, "Method");
     vn_buffer_print(
         &report->words,
-        "Each element is looked for within %s of its design, and is fitted as "
-        "a "
-        "rigid body to the points that no other element explains. It is displaced if its scanned "
-        "surface is off by more than the tolerance anywhere, or if rays passed through more than "
-        "30%% "
-        "of what was in view of it. The shift is built minus designed, and is zero along any "
-        "direction that the points do not fix. An element that was not found is missing only if "
-        "rays "
-        "from a scanner passed through its place; rays through glass do not count. Any other is "
-        "unseen, and does not pass. Coverage is the share of an element's exposed surface that has "
-        "points of its own.",
+        "Each element is looked for within %s of its design, and is fitted as a rigid body to the "
+        "points that no other element explains. It is displaced if its scanned surface is off by "
+        "more than the tolerance anywhere, or if rays passed through more than 30%% of what was in "
+        "view of it. The shift is built minus designed, and is zero along any direction that the "
+        "points do not fix. An element that was not found is missing only if rays from a scanner "
+        "passed through its place; rays through glass do not count. Any other is unseen, and does "
+        "not pass. Coverage is the share of an element's exposed surface that has points of its "
+        "own.",
         vn_quantity_text(job->verifying->search, VN_METRES, job->out.units).text);
     if (job->settings.min_coverage > 0)
         vn_buffer_print(&report->words,
