@@ -2,6 +2,7 @@
    along the mean of both normals, which makes it zero for any two points of one circle
    (Rusinkiewicz, "A symmetric objective function for ICP", 2019). A point that lies beside the
    fixed surface and not over it has no match, so the edge of an overlap pulls at nothing. */
+#include "geometry/triangle.h"
 #include "query/register/icp.h"
 
 enum { BLOCK = 512 };
@@ -61,7 +62,7 @@ static void match_to_mesh(const matching *m, vn_match *match)
         return;
     vn_vec3 corners[3];
     vn_face_corners(m->icp->mesh, nearest.face, nearest.foot, corners);
-    vn_vec3 normal = vn_cross(vn_sub(corners[1], corners[0]), vn_sub(corners[2], corners[0]));
+    vn_vec3 normal = vn_triangle_normal(corners);
     vn_surfel face = {nearest.foot, vn_unit(normal), .radius = (float)m->stage->slack};
     if (vn_largest(normal) > 0)
         complete(match, &face, true);

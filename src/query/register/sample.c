@@ -1,6 +1,7 @@
 /* A bounded, even sample of a side. A scanner's points crowd around it, so taking every nth would
    keep little but the floor at its feet. One point is kept in each cube instead, and the cubes grow
    whenever there are too many. */
+#include "geometry/triangle.h"
 #include "query/register/registration.h"
 
 #define STEPS_PER_METRE 1e7
@@ -52,7 +53,6 @@ static bool thin(const vn_allocator *mem, vn_sample *sample)
         sample->cell *= growth;
         sample->points.count = 0;
         vn_map_free(mem, &sample->cubes);
-        sample->cubes = (vn_map){0};
         for (size_t i = 0; i < count; i++)
             if (!keep_if_first(mem, sample, sample->points.items[i]))
                 return false;
@@ -102,7 +102,7 @@ vn_status vn_sample_add(const vn_allocator *mem, vn_sample *sample, const vn_mod
 
 static double area_of(const vn_vec3 corners[3])
 {
-    return vn_length(vn_cross(vn_sub(corners[1], corners[0]), vn_sub(corners[2], corners[0]))) / 2;
+    return vn_length(vn_triangle_normal(corners)) / 2;
 }
 
 static double visible_area(const vn_model_data *model)
@@ -162,6 +162,5 @@ void vn_sample_clear(const vn_allocator *mem, vn_sample *sample)
 {
     vn_free(mem, vn_take(&sample->points));
     vn_map_free(mem, &sample->cubes);
-    sample->cubes = (vn_map){0};
     sample->cell = 0;
 }

@@ -132,7 +132,6 @@ static vn_status trace_level(sweeping *s, size_t index, vn_error *err)
                          .major = fmod(number, (double)s->given.major_every) == 0);
     s->segments.count = 0;
     vn_map_free(s->mem, &s->edges);
-    s->edges = (vn_map){0};
     for (uint32_t face = s->first_face[index], next; face != VN_NONE; face = next) {
         next = s->next_face[face];
         if (!cut_face(s, face, height - s->base))

@@ -10,11 +10,7 @@ enum { MOST_PASSES = 16, MOST_DIVISIONS = 1 << 23, MOST_NAMED = 20 };
 
 static vn_box plan_box(const void *context, size_t index)
 {
-    const vn_vec3 *ends = ((const vn_segments *)context)->items[index].ends;
-    vn_box box = vn_empty_box();
-    for (int end = 0; end < 2; end++)
-        vn_box_add(&box, vn_vec(ends[end].x, ends[end].y, 0));
-    return box;
+    return vn_plan_box(((const vn_segments *)context)->items[index].ends);
 }
 
 vn_status vn_index_segments(const vn_host *host, const vn_segments *segments, vn_bvh *out,

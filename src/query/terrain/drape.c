@@ -12,11 +12,8 @@ static bool is_level(const vn_rings *rings, uint32_t side)
 static bool cross_edge(const vn_tin *tin, const vn_rings *rings, const vn_vec3 edge[2],
                        vn_divisions *found)
 {
-    vn_box box = vn_empty_box();
-    for (int end = 0; end < 2; end++)
-        vn_box_add(&box, vn_vec(edge[end].x, edge[end].y, 0));
     vn_walk walk;
-    vn_walk_around(&walk, &rings->tree, box);
+    vn_walk_around(&walk, &rings->tree, vn_plan_box(edge));
     while (vn_walk_within(&walk, 0)) {
         VN_EACH_IN_LEAF (place, walk) {
             uint32_t side = rings->tree.items[place];

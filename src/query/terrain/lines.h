@@ -76,6 +76,14 @@ int vn_rings_around(const vn_rings *rings, vn_vec2 point, bool holes);
 
 /* ---- crossings.c ---- */
 
+static inline vn_box vn_plan_box(const vn_vec3 ends[2])
+{
+    vn_box box = vn_empty_box();
+    for (int end = 0; end < 2; end++)
+        vn_box_add(&box, vn_vec(ends[end].x, ends[end].y, 0));
+    return box;
+}
+
 /* A tree of the segments in plan, at a height of 0. Free it on failure too. */
 vn_status vn_index_segments(const vn_host *host, const vn_segments *segments, vn_bvh *out,
                             vn_error *err);

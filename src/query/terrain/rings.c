@@ -126,11 +126,8 @@ static vn_status require_simple(const vn_rings *rings, size_t index, const vn_po
                                 vn_error *err)
 {
     const vn_vec3 *own = rings->sides.items[index].ends;
-    vn_box box = vn_empty_box();
-    for (int end = 0; end < 2; end++)
-        vn_box_add(&box, vn_vec(own[end].x, own[end].y, 0));
     vn_walk walk;
-    vn_walk_around(&walk, &rings->tree, box);
+    vn_walk_around(&walk, &rings->tree, vn_plan_box(own));
     while (vn_walk_within(&walk, 0)) {
         VN_EACH_IN_LEAF (place, walk) {
             uint32_t other = rings->tree.items[place];
