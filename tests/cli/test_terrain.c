@@ -235,6 +235,24 @@ TEST(stations_that_are_passed_over_are_warned_of)
     assert_true(said("only the last --at"));
 }
 
+TEST(a_cloud_that_is_too_large_keeps_all_that_is_near_its_boundaries)
+{
+    enum { LOTS = 12, COLUMNS = 200, ROWS = 50, NEAR_EACH = 13 * 13 };
+    static char text[20 * COLUMNS * ROWS];
+    char *end = text;
+    for (int i = 0; i < COLUMNS * ROWS; i++)
+        end += snprintf(end, 20, "%d %d 101\n", 500000 + i % COLUMNS, 5400000 + i / COLUMNS);
+    write_text("wide.xyz", "%s", text);
+    end = text;
+    for (int lot = 0, x = 500006; lot < LOTS; lot++, x += 16)
+        end += snprintf(end, 80, "%d,5400020\n%d,5400020\n%d,5400022\n%d,5400022\n\n", x, x + 2,
+                        x + 2, x);
+    write_text("row.csv", "%s", text);
+    run(0, "vernier volume wide.xyz --base 100 --boundary row.csv --max-points 5000 --json");
+    assert_near(number("cut"), 4 * LOTS, 1e-9);
+    assert_near(number("existing_points/used"), LOTS * NEAR_EACH, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -250,6 +268,7 @@ int main(void)
         CASE(each_file_of_lines_must_have_some),
         CASE(a_report_and_its_warnings_say_what_was_measured_in_the_unit_asked_for),
         CASE(stations_that_are_passed_over_are_warned_of),
+        CASE(a_cloud_that_is_too_large_keeps_all_that_is_near_its_boundaries),
     };
     return cmocka_run_group_tests(tests, write_ground, NULL);
 }

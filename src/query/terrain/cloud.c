@@ -7,11 +7,26 @@
 #include "query/terrain/cloud.h"
 
 #include "geometry/box_pairs.h"
+#include "query/trees/walk.h"
 #include "scene/provenance.h"
 
 #define FINEST_CELLS_A_METRE 256.0
 #define LEAST_MARGIN 5.0 /* metres around a boundary, within which its triangles find corners */
 enum { FEWEST_POINTS = 16, MOST_POINTS = 700000000 };
+
+static vn_box surrounding_box(const void *cloud, size_t index)
+{
+    return ((const vn_cloud *)cloud)->surroundings.items[index];
+}
+
+static vn_status index_surroundings(vn_cloud *cloud, vn_error *err)
+{
+    vn_box bounds = vn_empty_box();
+    for (size_t i = 0; i < cloud->surroundings.count; i++)
+        vn_box_join(&bounds, cloud->surroundings.items[i]);
+    return vn_bvh_build(&cloud->scene->host, cloud->surroundings.count, bounds, surrounding_box,
+                        cloud, NULL, &cloud->tree, err);
+}
 
 static vn_status note_surroundings(vn_cloud *cloud, const vn_cloud_options *given, vn_error *err)
 {
@@ -25,7 +40,7 @@ static vn_status note_surroundings(vn_cloud *cloud, const vn_cloud_options *give
             status = vn_fail_memory(err);
     }
     vn_rings_free(&cloud->scene->host.mem, &rings);
-    return status;
+    return status ? status : index_surroundings(cloud, err);
 }
 
 vn_status vn_cloud_create(vn_scene *scene, const vn_cloud_options *options, vn_cloud **out,
@@ -58,6 +73,7 @@ void vn_cloud_destroy(vn_cloud *cloud)
     if (!cloud)
         return;
     const vn_allocator *mem = &cloud->scene->host.mem;
+    vn_bvh_free(mem, &cloud->tree);
     const void *blocks[] = {cloud->points.items, cloud->classes.items, cloud->surroundings.items,
                             cloud->slots, cloud};
     for (size_t i = 0; i < VN_COUNT(blocks); i++)
@@ -77,9 +93,14 @@ vn_status vn_cloud_get_info(const vn_cloud *cloud, vn_cloud_info *out, vn_error 
 static bool is_far(const vn_cloud *cloud, vn_vec3 origin, vn_vec3 point)
 {
     vn_vec3 world = vn_vec(origin.x + point.x, origin.y + point.y, 0);
-    for (size_t i = 0; i < cloud->surroundings.count; i++)
-        if (vn_box_holds(cloud->surroundings.items[i], world))
-            return false;
+    vn_walk walk;
+    vn_walk_around(&walk, &cloud->tree, (vn_box){world, world});
+    while (vn_walk_within(&walk, 0)) {
+        VN_EACH_IN_LEAF (place, walk) {
+            if (vn_box_holds(cloud->surroundings.items[cloud->tree.items[place]], world))
+                return false;
+        }
+    }
     return true;
 }
 

@@ -21,6 +21,7 @@ struct vn_cloud {
 
     /* Once it has been too large: */
     VN_ARRAY(vn_box) surroundings; /* of the boundaries, in world coordinates */
+    vn_bvh tree;                   /* of those */
     bool is_cropped;
     uint32_t *slots; /* open addressing over the cells, each one more than its point's place */
     size_t mask;
