@@ -233,6 +233,25 @@ TEST(a_span_that_is_too_long_or_backward_is_refused)
     refused(vn_scene_pack(scene, &options, err), VN_BAD_ARGUMENT, "must be after");
 }
 
+TEST(each_failed_allocation_is_a_status)
+{
+    static atomic_long countdown = -1;
+    end_scene(state);
+    ok(vn_scene_create(&VN_INIT(vn_scene_options, .allocator = {fail_at_zero, &countdown}), &scene,
+                       err));
+    make_up_kernels();
+    vn_time start = at(GAP_FROM - 9), stop = at(GAP_TO + 9);
+    vn_pack_options options =
+        VN_INIT(vn_pack_options, .open = open_in_scratch, .start = &start, .stop = &stop);
+    for (long failing = 0; countdown < 0; failing++) {
+        countdown = failing;
+        vn_status status = vn_scene_pack(scene, &options, NULL);
+        check(status == (countdown < 0 ? VN_OUT_OF_MEMORY : VN_OK), "allocation %ld gave status %d",
+              failing, (int)status);
+    }
+    countdown = -1;
+}
+
 TEST(elements_and_tables_go_along_as_they_are)
 {
     char seeds[PATH_MAX];
@@ -290,6 +309,7 @@ int main(void)
         IN_SCENE(samples_keep_to_the_error_through_a_swerve_a_jump_and_a_slew),
         IN_SCENE(gaps_stay_gaps_and_an_instrument_keeps_its_field),
         IN_SCENE(a_span_that_is_too_long_or_backward_is_refused),
+        IN_SCENE(each_failed_allocation_is_a_status),
         CASE(elements_and_tables_go_along_as_they_are),
         IN_SCENE(cassini_and_the_moons_stay_within_a_metre_of_spice)};
     return cmocka_run_group_tests(tests, NULL, NULL);
