@@ -1,9 +1,10 @@
 // The side panel's section on bodies: finding one, its state, and following it.
 #include "panels.hpp"
 
+// It is not selected, which would tint it.
 static void choose_body(viewer *v, vn_object body)
 {
-    if (succeeded(v, vn_tools_select(v->tools, &body, 1, false, &v->err)))
+    if (succeeded(v, vn_tools_select(v->tools, nullptr, 0, false, &v->err)))
         go_to(v, {0}, body);
     *v->interface->body_search = '\0';
 }

@@ -44,6 +44,7 @@ typedef enum {
     VN_TIMELINE_FIT   /* the bar spans the subject's coverage, or else some of its orbits */
 } vn_timeline_move;
 
+/* If time moves while nothing is followed, a body that the camera is aimed at is followed first. */
 VN_API vn_status vn_tools_move_timeline(vn_tools *tools, vn_timeline_move move, double place,
                                         double amount, vn_error *err);
 /* Searches the bar's times for the subject's events, for about `seconds`. VN_PENDING: call it

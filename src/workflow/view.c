@@ -1,5 +1,6 @@
 /* The options of clipping, camera and style, applied over whatever a scene file or the host set. */
 #include "workflow/properties.h"
+#include "workflow/tools/timeline/timeline.h"
 
 #include <vernier/missions.h>
 #include <vernier/tools.h>
@@ -168,6 +169,22 @@ static vn_status warn_of_scrubbed_camera(vn_job *job)
     return VN_OK;
 }
 
+/* A viewer that is told nothing else opens on the body that a mission's craft moves about. */
+static vn_status look_at_mission(vn_job *job)
+{
+    vn_object craft = vn_find_craft(job->scene, 0);
+    vn_object_info parent = {.struct_size = sizeof parent};
+    vn_fit_options fit =
+        VN_INIT(vn_fit_options, .object = vn_scene_parent_body(job->scene, (vn_model){0}, craft));
+    bool is_for_viewer = vn_lists_word("view share", job->kind->name);
+    if (!is_for_viewer || *vn_scene_frame(job->scene) || vn_scene_get_ride(job->scene, NULL) ||
+        vn_object_get_info(job->scene, fit.object, &parent, NULL) != VN_OK)
+        return VN_OK;
+    VN_TRY(vn_scene_set_frame(job->scene, parent.name, &job->err));
+    fit.keep_height = true;
+    return vn_scene_fit(job->scene, &fit, &job->err);
+}
+
 vn_status vn_job_set_camera(vn_job *job)
 {
     const vn_job_settings *settings = &job->settings;
@@ -190,6 +207,8 @@ vn_status vn_job_set_camera(vn_job *job)
         VN_TRY(set_ride(job));
     else if (!has_view || asks_for_a_pose(job) || (file_has_pose && !settings->plan))
         VN_TRY(set_pose(job));
+    if (!has_view && !asks_for_a_pose(job) && !file_has_pose)
+        VN_TRY(look_at_mission(job));
     VN_TRY(warn_of_scrubbed_camera(job));
     return set_style(job);
 }

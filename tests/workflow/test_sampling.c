@@ -262,6 +262,7 @@ TEST(elements_and_tables_go_along_as_they_are)
     for (size_t i = 0; i < COUNT(files); i++) {
         run(0, "vernier share %s --viewer viewer.html --max-error 2 -o site/", files[i]);
         assert_true(said("has no effect: no input is a SPICE kernel"));
+        run(0, "grep -q '\"frame\": \"%s\"' site/scene.json", i == 1 ? "Mars" : "Earth");
         run(0, "cmp %s site/%s && vernier info site/scene.json --json", files[i], files[i]);
         assert_int_equal(strncmp(json_string_value(result("models/0/format")), files[i], 3), 0);
     }

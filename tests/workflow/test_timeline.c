@@ -217,6 +217,15 @@ TEST(a_bolt_on_a_followed_craft_stays_where_the_user_put_it)
     assert_near(current_frame().half_height, tan(22.5 * VN_DEGREE), 1e-9);
 }
 
+TEST(a_body_that_the_camera_is_aimed_at_is_followed_once_time_moves)
+{
+    ok(vn_scene_set_frame(scene, NULL, err));
+    look(centre_of("Probe"), vn_vec(3, 4, 12), vn_splat(0), 0);
+    move(VN_TIMELINE_RUN, 0, 100);
+    assert_near(vn_distance(between(centre_of("Probe"), current_frame().eye), vn_vec(3, 4, 12)), 0,
+                1e-6);
+}
+
 TEST(a_dropped_satellite_brings_the_planets_and_its_time)
 {
     clear_scene();
@@ -243,6 +252,7 @@ int main(void)
         WITH_CRAFT(the_bar_shows_coverage_events_and_round_times),
         WITH_CRAFT(time_runs_over_a_gap_and_stops_at_the_end_with_a_notice),
         WITH_CRAFT(a_bolt_on_a_followed_craft_stays_where_the_user_put_it),
+        WITH_CRAFT(a_body_that_the_camera_is_aimed_at_is_followed_once_time_moves),
         WITH_CRAFT(a_dropped_satellite_brings_the_planets_and_its_time)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

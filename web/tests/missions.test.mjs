@@ -57,7 +57,7 @@ test("dropped elements play, a satellite is found and followed, and a mark gives
   await page.getByLabel("UTC", { exact: true }).fill("2006-06-25T20:00:00Z");
   await page.getByLabel("Find a body").fill("6251");
   await page.keyboard.press("Enter");
-  await user.until(() => viewer.state.frame === "DELTA 1 DEB" && viewer.state.selection.length);
+  await user.until(() => viewer.state.frame === "DELTA 1 DEB");
   const { camera, timeline } = await user.state();
 
   const span = ["--start", timeline.from, "--stop", timeline.to];

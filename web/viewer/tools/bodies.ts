@@ -6,9 +6,9 @@ import { button, checkbox, field, figures, group, hint, textInput } from "../wid
 import { fill, h } from "../widgets/dom.js";
 import { icon } from "../widgets/icons.js";
 
+/** It is not selected, which would tint it. */
 async function choose({ viewer }: App, { id }: Body): Promise<void> {
-  await viewer.goTo({ object: id });
-  await viewer.select([id]);
+  await Promise.all([viewer.select([]), viewer.goTo({ object: id })]);
 }
 
 const bodyButton = (app: App, body: Body) => button(body.name, () => app.attempt(choose(app, body)));

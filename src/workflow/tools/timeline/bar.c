@@ -60,6 +60,8 @@ vn_status vn_tools_move_timeline(vn_tools *tools, vn_timeline_move move, double 
     double length = line->bar.to - line->bar.from;
     place = vn_clamp(place, 0, 1);
     vn_time time = vn_scene_time(tools->scene);
+    if (move <= VN_TIMELINE_PREVIOUS)
+        VN_TRY(vn_tools_hold_target(tools, err));
     switch (move) {
     case VN_TIMELINE_RUN:
         VN_TRY(vn_time_add(&time, amount, err));

@@ -85,6 +85,9 @@ void vn_free_timeline(vn_tools *tools);
 vn_object vn_followed_body(const vn_tools *tools, vn_following *how);
 /* As vn_tools_set_time. With a `direction` of 1 or -1 it goes over a gap that way, and succeeds. */
 vn_status vn_reach_time(vn_tools *tools, vn_time time, double direction, vn_error *err);
+/* While nothing is followed, follows the body that the camera is aimed at, which time would else
+   take out of the view at once. */
+vn_status vn_tools_hold_target(vn_tools *tools, vn_error *err);
 /* Ends a ride, since the user is about to move the camera. True if it was through an instrument. */
 bool vn_tools_dismount(vn_tools *tools);
 /* Follows it, and goes to it even if it is followed already. */
