@@ -145,19 +145,22 @@ vn_status vn_tools_hold_target(vn_tools *tools, vn_error *err)
         vn_tools_frame(tools, &view, NULL) != VN_OK)
         return VN_OK;
     vn_pos target = vn_moved(view.eye, vn_load(view.forward), view.target_distance);
+    vn_object aimed_at = {0};
+    double least_radii = 1.5; /* from a body's centre to the target */
     for (size_t i = 0; i < vn_scene_model_count(scene); i++) {
         for (size_t index = 0;; index++) {
             vn_object body = vn_model_object(scene, vn_scene_model(scene, i), index);
             vn_body_info about = {.struct_size = sizeof about};
             if (vn_body_get_info(scene, body, &about, NULL) || about.flags & VN_BODY_CATALOGUED)
                 break;
-            bool is_aimed_at =
-                vn_length(vn_between(&target, &about.pose.position)) <= 1.5 * about.radii[0];
-            if (is_aimed_at && vn_scene_parent_body(scene, (vn_model){0}, body).id)
-                return change_frame(tools, body, body, VN_FOLLOW_PLACE, err);
+            double radii = vn_length(vn_between(&target, &about.pose.position)) / about.radii[0];
+            if (radii < least_radii && vn_scene_parent_body(scene, (vn_model){0}, body).id) {
+                least_radii = radii;
+                aimed_at = body;
+            }
         }
     }
-    return VN_OK;
+    return aimed_at.id ? change_frame(tools, aimed_at, aimed_at, VN_FOLLOW_PLACE, err) : VN_OK;
 }
 
 /* The body's own model, or else the body. */
