@@ -144,7 +144,7 @@ static vn_status fill_union(filling *f, vn_error *err)
         return VN_OK;
     bool has_toes = f->given->base == VN_BASE_TOE;
     VN_TRY(vn_scene_warn(f->scene, err, "boundaries_overlap",
-                         "the boundaries overlap on %s m2, which count in each one's row, and %s",
+                         "the boundaries overlap on %s m², which count in each one's row, and %s",
                          vn_decimal(excess, 3).text,
                          has_toes ? "as often in the total" : "once in the total"));
     f->out->has_union = !has_toes;

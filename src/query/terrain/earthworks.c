@@ -156,7 +156,7 @@ static vn_status finish_rows(vn_scene *scene, vn_earthworks *works, const vn_pos
     if (cut + fill < 0.0005)
         return VN_OK;
     return vn_scene_warn(scene, err, "volume_beyond_stations",
-                         "%s m3 of cut and %s m3 of fill lie beyond the ends of `alignment`; they "
+                         "%s m³ of cut and %s m³ of fill lie beyond the ends of `alignment`; they "
                          "are in the total, and between no stations",
                          vn_decimal(cut, 3).text, vn_decimal(fill, 3).text);
 }

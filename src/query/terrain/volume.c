@@ -156,12 +156,12 @@ vn_status vn_check_side(vn_scene *scene, const vn_surface *surface, const char *
     *area = own.own_area;
     if (own.area > own.own_area * OVERLAP_REFUSED)
         return vn_fail(err, VN_BAD_ARGUMENT,
-                       "the %s surface overlaps itself on %s m2 of its %s m2, so it has no one "
-                       "height there",
-                       side, vn_decimal(own.area, 3).text, vn_decimal(own.own_area, 3).text);
+                       "the %s surface overlaps itself on %s m², counted for each pair of its "
+                       "triangles, so it has no one height there",
+                       side, vn_decimal(own.area, 3).text);
     if (own.area > own.own_area * OVERLAP_WARNED + 1e-6)
         return vn_scene_warn(scene, err, "surface_overlaps_itself",
-                             "the %s surface overlaps itself on %s m2, which count twice", side,
+                             "the %s surface overlaps itself on %s m², which count twice", side,
                              vn_decimal(own.area, 6).text);
     return VN_OK;
 }
