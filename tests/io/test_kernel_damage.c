@@ -95,6 +95,7 @@ TEST(a_damaged_kernel_works_or_is_named_in_silence)
     uint64_t seed = 17;
     fflush(NULL);
     int outputs[2] = {dup(STDOUT_FILENO), dup(STDERR_FILENO)};
+    check(outputs[0] >= 0 && outputs[1] >= 0, "the outputs cannot be kept");
     FILE *printed = fopen(scratch("printed").text, "w");
     assert_non_null(printed);
     for (long trial = 0; trial < trials; trial++) {

@@ -110,7 +110,7 @@ static vn_status note_attitude(void *user, const vn_coverage *interval)
     attitude_spans *spans = user;
     if (interval->kind != VN_COVERS_ATTITUDE || strcmp(interval->name, "LANDER") != 0)
         return VN_OK;
-    assert_true(spans->count < 4);
+    check(spans->count == 0 || spans->count == 2, "there are more than two intervals");
     spans->ends[spans->count++] = vn_time_delta(interval->begin, after(0));
     spans->ends[spans->count++] = vn_time_delta(interval->end, after(0));
     return VN_OK;
