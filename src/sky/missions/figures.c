@@ -84,10 +84,13 @@ vn_status vn_warn_of_figure(vn_scene *scene, const vn_named_body *named, vn_time
     bool has_axes = attitude != VN_UNAVAILABLE;
     if (!is_natural || (has_radii && has_axes) || vn_scene_has_warning(scene, "figure_unknown"))
         return VN_OK;
-    return vn_scene_warn(scene, err, "figure_unknown", "no PCK gives '%.40s' %s%s%s", named->name,
-                         has_radii ? "" : "radii, so it is a ball of 1 m",
-                         has_radii || has_axes ? "" : ", or ",
-                         has_axes ? "" : "a spin, so latitude and longitude are in inertial axes");
+    const char *lack = "radii or a spin, so it is a ball of 1 m with inertial axes";
+    if (has_radii)
+        lack = "a spin, so latitude and longitude are in inertial axes";
+    else if (has_axes)
+        lack = "radii, so it is a ball of 1 m";
+    return vn_scene_warn(scene, err, "figure_unknown", "no PCK gives '%.40s' %s", named->name,
+                         lack);
 }
 
 void vn_turn_shape(const vn_sky *sky, const vn_model_data *model, vn_mat3 *axes)

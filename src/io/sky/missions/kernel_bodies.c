@@ -239,11 +239,19 @@ static vn_status mount_shape(const vn_kernel_set *set, const shape_list *shapes,
     return VN_OK;
 }
 
+/* An SPK, a CK or a binary PCK says nothing of the names and sizes of other models' bodies. */
+static bool is_one_binary(const vn_model_data *model)
+{
+    const vn_kernel *kernel = vn_kernel_of(model);
+    return kernel && kernel->files.count == 1 && kernel->files.items->is_binary;
+}
+
 static vn_status describe_bodies(const vn_kernel_set *set, shape_list *shapes, vn_error *err)
 {
     if (!list_shapes(set, shapes))
         return vn_fail_memory(err);
-    for (size_t i = 0; vn_set_model(set, i); i++) {
+    size_t last = set->scene->models.count + set->incoming_count - 1;
+    for (size_t i = is_one_binary(vn_set_model(set, last)) ? last : 0; i <= last; i++) {
         vn_model_data *model = vn_set_model(set, i);
         for (uint32_t object = 0; vn_kernel_of(model) && object < model->objects.count; object++) {
             if (!motion_of(model, object))
