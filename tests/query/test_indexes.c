@@ -58,7 +58,7 @@ TEST(slivers_and_fans_give_the_analytic_volumes)
         assert_near(v.cut, 1250, 1e-7);
         assert_near(v.fill, 11250, 1e-7);
         refused(volumes_of((vn_object[]){ground, design}, 2, design, &v, err), VN_BAD_ARGUMENT,
-                "overlaps itself on 10000.000 m2");
+                "overlaps itself on 10000.000 m²");
     }
 }
 
