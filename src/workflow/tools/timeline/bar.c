@@ -154,9 +154,8 @@ static void describe_subject(vn_tools *tools, vn_timeline *out)
     out->notice = is_held ? line->notice.message : "";
     if (!vn_scene_parent_body(tools->scene, (vn_model){0}, line->subject).id)
         return;
-    bool watches_from_afar = out->followed.id && out->followed.id != line->subject.id &&
-                             vn_is_craft(tools->scene, line->subject) &&
-                             !vn_is_craft(tools->scene, out->followed);
+    bool watches_from_afar =
+        vn_is_world(tools, out->followed) && !vn_is_world(tools, line->subject);
     vn_sight sight =
         VN_INIT(vn_sight, .target = vn_tools_name_of(tools, line->subject),
                 .from = watches_from_afar ? vn_tools_name_of(tools, out->followed) : NULL);

@@ -3,8 +3,9 @@
 #include "workflow/tools/tools.h"
 
 #define YEAR 31557600.0
-#define USUAL_PACES 50 /* on a bar that has no coverage to fit: eight round orbits */
-#define MARGIN 0.03    /* of the coverage, at each end of the bar */
+#define USUAL_PACES 50         /* on a bar that has no coverage to fit: eight round orbits */
+#define LARGEST_SPACECRAFT 100 /* metres of radius */
+#define MARGIN 0.03            /* of the coverage, at each end of the bar */
 
 const char *vn_tools_name_of(const vn_tools *tools, vn_object object)
 {
@@ -116,6 +117,17 @@ static vn_object selected_body(const vn_tools *tools)
     return has_parent ? selected : vn_scene_parent_body(tools->scene, info.model, (vn_object){0});
 }
 
+bool vn_is_world(const vn_tools *tools, vn_object body)
+{
+    vn_body_info about = {.struct_size = sizeof about};
+    if (vn_body_get_info(tools->scene, body, &about, NULL) != VN_OK)
+        return false;
+    vn_object orbited =
+        vn_scene_parent_body(tools->scene, (vn_model){0}, tools->timeline.first_craft);
+    return !vn_is_craft(tools->scene, body) || about.radii[0] > LARGEST_SPACECRAFT ||
+           body.id == orbited.id;
+}
+
 /* A followed planet gives way to a craft, whose mission it is that is being watched. */
 static vn_object choose_subject(const vn_tools *tools)
 {
@@ -123,7 +135,8 @@ static vn_object choose_subject(const vn_tools *tools)
     vn_object followed = vn_followed_body(tools, &(vn_following){0});
     if (selected.id)
         return selected;
-    return vn_is_craft(tools->scene, followed) || !first_craft.id ? followed : first_craft;
+    return first_craft.id && (!followed.id || vn_is_world(tools, followed)) ? first_craft
+                                                                            : followed;
 }
 
 vn_status vn_update_subject(vn_tools *tools, vn_error *err)
@@ -149,7 +162,8 @@ vn_status vn_update_subject(vn_tools *tools, vn_error *err)
     line->search.range = (vn_period){0};
     line->search.events.count = 0;
     /* A click on a planet leaves a mission's bar as it is. */
-    bool suits_bar = vn_is_craft(tools->scene, subject) || !line->first_craft.id;
+    bool suits_bar =
+        !vn_is_world(tools, subject) || subject.id == line->first_craft.id || !line->first_craft.id;
     if (is_first || (is_new && suits_bar))
         vn_fit_bar(tools);
     return VN_OK;

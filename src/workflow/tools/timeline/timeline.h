@@ -64,6 +64,8 @@ static inline vn_time vn_time_at(double seconds)
 const char *vn_tools_name_of(const vn_tools *tools, vn_object object);
 /* Whether a mission's file has made the body. */
 bool vn_is_craft(const vn_scene *scene, vn_object body);
+/* A planet, or a kernel's moon or asteroid: something that a craft is watched from. */
+bool vn_is_world(const vn_tools *tools, vn_object body);
 /* The first, from that model on. Or none. */
 vn_object vn_find_craft(const vn_scene *scene, size_t first_model);
 vn_status vn_list_periods(vn_tools *tools, vn_object body, uint64_t kind, vn_periods *out,
