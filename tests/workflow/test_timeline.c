@@ -52,6 +52,7 @@ static int begin(void **state)
 {
     begin_scene(state);
     FILE *file = fopen(scratch("probe.oem").text, "w");
+    check(file, "the OEM cannot be written");
     fputs("CCSDS_OEM_VERS = 2.0\n", file);
     write_segment(file, 0, GAP_FROM);
     write_segment(file, GAP_TO, LENGTH);

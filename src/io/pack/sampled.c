@@ -275,8 +275,8 @@ static vn_motion *read_motion(vn_pack_channel *c, int64_t number)
 {
     size_t count = vn_pass_count(c, 0);
     /* In whole spans, so that the size cannot overflow. */
-    sampled_motion *self =
-        vn_channel_room(c, count + sizeof *self / sizeof(vn_span) + 1, sizeof(vn_span));
+    const size_t head = sizeof(sampled_motion), span = sizeof(vn_span);
+    sampled_motion *self = vn_channel_room(c, count + head / span + 1, span);
     if (!self)
         return NULL;
     *self = (sampled_motion){{{free_motion},

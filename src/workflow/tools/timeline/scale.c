@@ -68,10 +68,12 @@ static bool round_down(double time, interval by, vn_timeline_mark *out)
 bool vn_add_ticks(const vn_allocator *mem, vn_period bar, uint32_t most, vn_timeline_marks *marks)
 {
     interval by = least_interval((bar.to - bar.from) / (most + 1e-9));
-    double stride = by.count * fields[by.field].seconds, time = bar.from, last = bar.from;
-    vn_timeline_mark tick;
-    for (uint32_t added = 0; added < most && time < bar.to + stride && round_down(time, by, &tick);
-         time += stride / 4) {
+    /* Probes are closer than ticks, since months and the last days of one differ in length. */
+    double stride = by.count * fields[by.field].seconds / 4, last = bar.from;
+    for (uint32_t probe = 1, added = 0; added < most && probe < 4 * (most + 2); probe++) {
+        vn_timeline_mark tick;
+        if (!round_down(bar.from + probe * stride, by, &tick))
+            break;
         if (tick.peak <= last || tick.peak > bar.to || !*tick.text)
             continue;
         if ((bar.to - tick.peak) * most < 0.7 * (bar.to - bar.from)) /* it has no room */
