@@ -19,7 +19,6 @@ before(async () => {
   browser = await launch();
   page = await browser.newPage({ viewport: { width: 940, height: 480 } });
   user = new Visitor(page);
-  page.setDefaultTimeout(25_000);
 });
 afterEach(() => assert.deepEqual(user.errors.splice(0), []));
 after(() => browser?.close());
