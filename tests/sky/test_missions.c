@@ -159,8 +159,10 @@ TEST(deep_space_and_resonance_are_those_of_skyfield)
     }
 }
 
-#define LINE_1 "1 06251U 62025E   06176.82412014  .00008885  00000-0  12808-3 0  3985\n"
-#define LINE_2 "2 06251  58.0579  54.0425 0030035 139.1568 221.1854 15.56387291  6774\n"
+#define FIRST "1 06251U 62025E   06176.82412014  .00008885  00000-0  12808-3 0  3985"
+#define SECOND "2 06251  58.0579  54.0425 0030035 139.1568 221.1854 15.56387291  6774"
+#define LINE_1 FIRST "\n"
+#define LINE_2 SECOND "\n"
 #define ROW                                                                                        \
     "2006-06-25T19:46:43.980096,15.56387291,.0030035,58.0579,54.0425,139.1568,221.1854,1.2808e-4"
 
@@ -325,9 +327,49 @@ TEST(the_moon_was_eclipsed_in_november_2022)
     assert_true(json_is_string(result("events/0/total_begin")));
 }
 
+/* Apostrophes stand for quotation marks. */
+static path write_quoted(const char *name, const char *text)
+{
+    char *copy = strdup(text);
+    for (char *at = strchr(copy, '\''); at; at = strchr(at, '\''))
+        *at = '"';
+    path written = write_text(name, "%s", copy);
+    free(copy);
+    return written;
+}
+
+TEST(records_may_hold_the_two_lines_of_a_tle)
+{
+    static const char *const files[][2] = {
+        {"a.json", "{'name': 'Delta', 'line1': '" FIRST "', 'line2': '" SECOND "'}"},
+        {"a.json", "[{'tle0': '0 Delta', 'tle2': '" SECOND "', 'tle1': '" FIRST "'}]"},
+        {"a.json", "{'info': {'satname': 'Delta'}, 'tle': '" FIRST "\\r\\n" SECOND "'}"},
+        {"a.json", "{'name': 'All', 'member': [{'name': 'Delta', 'tle': ['" FIRST "', '" SECOND
+                   "'], 'users': [{'name': 'Anyone'}]}], 'view': {'name': 'Page 1'}}"},
+        {"a.json", "[{'OBJECT_NAME': 'Delta', 'EPOCH': '2006-06-25 19:46:43', 'MEAN_MOTION': 15.6, "
+                   "'TLE_LINE1': '" FIRST "', 'TLE_LINE2': '" SECOND "'}]"},
+        {"a.csv", "name,line1,line2\nDelta," FIRST "," SECOND "\n"},
+        {"a.csv", "OBJECT_NAME,NORAD_CAT_ID,EPOCH_MICROSECONDS," ELEMENT_KEYS
+                  "\nDelta,6251,980096,2006-06-25 19:46:43,15.56387291,.0030035,58.0579,54.0425,"
+                  "139.1568,221.1854,1.2808e-4\n"}};
+    load_named(VN_SOLAR_SYSTEM);
+    vn_model model = load((path){SEEDS "tle.tle"}, NULL);
+    vn_location clean = located("6251", NULL, "2006-06-26");
+    for (size_t i = 0; i < COUNT(files); i++) {
+        ok(vn_model_remove(scene, model, err));
+        model = load(write_quoted(files[i][0], files[i][1]), NULL);
+        vn_location at = located("Delta", NULL, "2006-06-26");
+        assert_near(vn_distance(vn_load(at.position), vn_load(clean.position)), 0, 1);
+    }
+    path half = write_quoted("b.json", "[{'line1': '" FIRST "'}]");
+    refused(vn_scene_load(scene, half.text, NULL, NULL, err), VN_BAD_FILE,
+            "record 1: line 2 of a set of elements is missing");
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {IN_SCENE(an_omm_is_the_same_in_each_spelling),
+    const struct CMUnitTest tests[] = {IN_SCENE(records_may_hold_the_two_lines_of_a_tle),
+                                       IN_SCENE(an_omm_is_the_same_in_each_spelling),
                                        IN_SCENE(deep_space_and_resonance_are_those_of_skyfield),
                                        IN_SCENE(elements_are_read_as_they_are_saved),
                                        IN_SCENE(satellites_are_not_merged_in_silence),

@@ -9,6 +9,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum { VALUE_SIZE = 128 };
+
 typedef struct {
     vn_field_taker *take;
     void *context;
@@ -28,7 +30,7 @@ static vn_status take_element(void *context, const vn_xml *xml, size_t node, boo
     *drop = node > 0;
     const char *key = vn_xml_name(xml, node), *value = vn_skip_spaces(vn_xml_text(xml, node));
     const char *unit = vn_xml_attribute(xml, node, "units");
-    char with_unit[128];
+    char with_unit[VALUE_SIZE];
     if (unit && *value) {
         snprintf(with_unit, sizeof with_unit, "%.100s [%.20s]", value, unit);
         value = with_unit;
@@ -37,29 +39,65 @@ static vn_status take_element(void *context, const vn_xml *xml, size_t node, boo
     return at_place(status, "line", vn_xml_line(xml, node), err);
 }
 
+/* Each line of a string comes as a value of its own, since some hold a whole TLE. */
+static vn_status take_json_string(taker to, const char *key, const char *string, vn_error *err)
+{
+    while (*string) {
+        char text[VALUE_SIZE];
+        size_t length = strcspn(string, "\r\n");
+        snprintf(text, sizeof text, "%.*s", length < VALUE_SIZE ? (int)length : VALUE_SIZE, string);
+        VN_TRY(to.take(to.context, key, vn_trim(text), err));
+        string += length + strspn(string + length, "\r\n");
+    }
+    return VN_OK;
+}
+
+/* Takes the strings and numbers that lie exactly `depth` levels within `value`. */
+static vn_status take_json_level(taker to, const char *key, json_t *value, int depth, vn_error *err)
+{
+    if (depth == 0 && json_is_number(value)) {
+        char text[VALUE_SIZE] = "";
+        json_dumpb(value, text, sizeof text - 1, JSON_ENCODE_ANY);
+        return to.take(to.context, key, text, err);
+    }
+    if (depth == 0)
+        return json_is_string(value) ? take_json_string(to, key, json_string_value(value), err)
+                                     : VN_OK;
+    for (size_t i = 0; i < json_array_size(value); i++)
+        VN_TRY(take_json_level(to, key, json_array_get(value, i), depth - 1, err));
+    const char *inner_key;
+    json_t *member;
+    json_object_foreach(value, inner_key, member)
+    {
+        VN_TRY(take_json_level(to, inner_key, member, depth - 1, err));
+    }
+    return VN_OK;
+}
+
+/* Its own values come first, and then those of the objects and arrays that it holds. */
 static vn_status take_json_record(taker to, json_t *record, vn_error *err)
 {
-    const char *key;
-    json_t *value;
-    json_object_foreach(record, key, value)
-    {
-        char text[128] = "";
-        if (json_is_number(value))
-            json_dumpb(value, text, sizeof text - 1, JSON_ENCODE_ANY);
-        else if (json_is_string(value))
-            snprintf(text, sizeof text, "%s", json_string_value(value));
-        VN_TRY(to.take(to.context, key, vn_trim(text), err));
-    }
+    VN_TRY(take_json_level(to, "", record, 1, err));
+    VN_TRY(take_json_level(to, "", record, 2, err));
     return to.take(to.context, VN_END_OF_RECORD, "", err);
+}
+
+/* The list of records, which services wrap in metadata of their own. NULL if `root` is a record. */
+static json_t *find_records(json_t *root)
+{
+    static const char *const keys[] = {"data", "member", "results", "satellites", "tles"};
+    for (size_t i = 0; i < VN_COUNT(keys); i++)
+        if (json_is_array(json_object_get(root, keys[i])))
+            return json_object_get(root, keys[i]);
+    return json_is_array(root) && !json_is_string(json_array_get(root, 0)) ? root : NULL;
 }
 
 static vn_status read_json(taker to, const vn_file *file, vn_error *err)
 {
     json_t *root;
     VN_TRY(vn_parse_json(file->bytes, file->size, 0, &root, err));
-    json_t *list = json_object_get(root, "data"); /* where Space-Track adds its metadata */
-    list = json_is_array(list) ? list : root;
-    vn_status status = json_is_object(list) ? take_json_record(to, list, err) : VN_OK;
+    json_t *list = find_records(root);
+    vn_status status = list ? VN_OK : take_json_record(to, root, err);
     for (size_t i = 0; !status && i < json_array_size(list); i++)
         status = at_place(take_json_record(to, json_array_get(list, i), err), "record", i + 1, err);
     json_decref(root);
@@ -76,7 +114,7 @@ static vn_status take_row(taker to, const vn_row *header, const vn_row *row, vn_
         return vn_fail(err, VN_BAD_FILE, "it has %zu cells, and the header %zu", row->count,
                        header->count);
     for (size_t i = 0; i < count; i++) {
-        char key[64], value[128];
+        char key[64], value[VALUE_SIZE];
         vn_copy_cell(header->cells[i], key, sizeof key);
         vn_copy_cell(row->cells[i], value, sizeof value);
         VN_TRY(to.take(to.context, key, value, err));
@@ -103,7 +141,7 @@ static char separator_of(const char *line)
         return '\0';
     vn_row row = vn_split_row(line, *mark);
     for (size_t i = 0; i < row.count; i++)
-        if (vn_cell_is_one_of(row.cells[i], " MEAN_MOTION "))
+        if (vn_cell_is_one_of(row.cells[i], " MEAN_MOTION TLE_LINE1 TLE1 LINE1 LINE_1 "))
             return *mark;
     return '\0';
 }

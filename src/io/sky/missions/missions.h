@@ -39,6 +39,14 @@ vn_status vn_add_element_set(const vn_allocator *mem, vn_element_sets *sets,
 vn_status vn_add_satellites(vn_model_data *model, vn_element_sets *sets, vn_status status,
                             vn_error *err);
 
+/* ---- tle.c ---- */
+
+/* 1 or 2 if the text starts as that line of a TLE does, and else 0. */
+int vn_tle_line_number(const char *text);
+/* Fills in all but the name. Either line may be "", which is then named as missing. */
+vn_status vn_read_tle_lines(const char *first, const char *second, vn_element_set *set,
+                            vn_error *err);
+
 /* No file gives a craft's size. */
 static inline vn_body vn_craft(const char *name, const char *parent)
 {

@@ -1,4 +1,5 @@
-/* CCSDS Orbit Mean-Elements Messages whose theory is SGP4. */
+/* CCSDS Orbit Mean-Elements Messages whose theory is SGP4. Services also give records
+   that hold the two lines of a TLE, under any keys. Those serve where the keywords fall short. */
 #include "io/sky/missions/missions.h"
 #include "io/text/scan.h"
 
@@ -29,24 +30,62 @@ typedef struct {
     const vn_allocator *mem;
     vn_element_sets sets;
     vn_element_set set;
-    unsigned given; /* a bit for each of the numbers */
-    bool has_epoch;
+    unsigned given;               /* a bit for each of the numbers */
+    bool has_epoch, has_fraction; /* of a second, in the epoch */
+    double microseconds;          /* of the epoch, which Space-Track's older records give apart */
+    char lines[2][80];            /* of a TLE */
 } reading;
+
+/* The first keyword that the record needs and lacks, or NULL. */
+static const char *missing_element(const reading *r)
+{
+    if (!r->has_epoch)
+        return "EPOCH";
+    for (size_t i = 0; i < VN_COUNT(numbers); i++)
+        if (!(r->given >> i & 1))
+            return numbers[i].key;
+    return NULL;
+}
 
 static vn_status end_record(reading *r, vn_error *err)
 {
-    if (!r->given && !r->has_epoch && !*r->set.name)
+    vn_element_set *set = &r->set;
+    bool has_lines = *r->lines[0] || *r->lines[1];
+    if (!r->given && !r->has_epoch && !*set->name && !has_lines)
         return VN_OK;
-    const char *missing = r->has_epoch ? NULL : "EPOCH";
-    for (size_t i = 0; i < VN_COUNT(numbers) && !missing; i++)
-        missing = r->given >> i & 1 ? NULL : numbers[i].key;
-    if (!missing && !*r->set.name && !r->set.number && !*r->set.designator)
-        missing = "OBJECT_NAME or NORAD_CAT_ID";
-    if (missing)
-        return vn_fail(err, VN_BAD_FILE, "the elements of '%s' lack %s", r->set.name, missing);
-    VN_TRY(vn_add_element_set(r->mem, &r->sets, &r->set, err));
+    const char *missing = missing_element(r);
+    if (missing && has_lines)
+        VN_TRY(vn_read_tle_lines(r->lines[0], r->lines[1], set, err));
+    else if (missing)
+        return vn_fail(err, VN_BAD_FILE, "the elements of '%s' lack %s", set->name, missing);
+    else if (!r->has_fraction)
+        VN_TRY(vn_time_add(&set->epoch, r->microseconds * 1e-6, err));
+    if (!*set->name && !set->number && !*set->designator)
+        return vn_fail(err, VN_BAD_FILE, "the elements lack OBJECT_NAME or NORAD_CAT_ID");
+    VN_TRY(vn_add_element_set(r->mem, &r->sets, set, err));
     *r = (reading){r->mem, r->sets};
     return VN_OK;
+}
+
+static vn_status keep_tle_line(reading *r, const char *line, vn_error *err)
+{
+    int number = vn_tle_line_number(line);
+    char *kept = r->lines[number - 1];
+    if (*kept && strncmp(kept, line, strlen(kept)) != 0)
+        return vn_fail(err, VN_BAD_FILE, "one record has line %d of two sets of elements", number);
+    snprintf(kept, sizeof *r->lines, "%s", line);
+    return VN_OK;
+}
+
+/* The standard's key outranks the others, of which the first holds. A TLE's may start with "0 ". */
+static void take_name(vn_element_set *set, const char *key, const char *value)
+{
+    bool is_other = vn_is_one_of(key, strlen(key), " NAME SATNAME TLE_LINE0 TLE0 LINE0 HEADER ");
+    if (!vn_same_word(key, "OBJECT_NAME") && (!is_other || *set->name))
+        return;
+    bool is_numbered = is_other && strncmp(value, "0 ", 2) == 0;
+    snprintf(set->name, sizeof set->name, "%s", is_numbered ? value + 2 : value);
+    vn_trim(set->name);
 }
 
 static vn_status take_field(void *context, const char *key, const char *value, vn_error *err)
@@ -56,6 +95,8 @@ static vn_status take_field(void *context, const char *key, const char *value, v
         return end_record(r, err);
     if (!*value)
         return VN_OK;
+    if (vn_tle_line_number(value))
+        return keep_tle_line(r, value, err);
     for (size_t i = 0; i < VN_COUNT(numbers); i++) {
         if (!vn_same_word(key, numbers[i].key))
             continue;
@@ -69,9 +110,9 @@ static vn_status take_field(void *context, const char *key, const char *value, v
             !vn_is_one_of(value, vn_word_length(value), settings[i][1]))
             return vn_fail(err, VN_UNSUPPORTED, "the %s '%.40s' is not read; SGP4 needs one of:%s",
                            settings[i][0], value, settings[i][1]);
-    if (vn_same_word(key, "OBJECT_NAME")) {
-        snprintf(r->set.name, sizeof r->set.name, "%s", value);
-        vn_trim(r->set.name);
+    take_name(&r->set, key, value);
+    if (vn_same_word(key, "EPOCH_MICROSECONDS")) {
+        VN_TRY(vn_field_number(key, value, &r->microseconds, err));
     } else if (vn_same_word(key, "OBJECT_ID")) {
         snprintf(r->set.designator, sizeof r->set.designator, "%s", value);
         vn_utf8_mend(vn_trim(r->set.designator));
@@ -81,6 +122,7 @@ static vn_status take_field(void *context, const char *key, const char *value, v
         r->set.number = (int64_t)vn_clamp(number, 0, 1e15);
     } else if (vn_same_word(key, "EPOCH")) {
         r->has_epoch = true;
+        r->has_fraction = strchr(value, '.') != NULL;
         return vn_field_time(value, "UTC", &r->set.epoch, err);
     }
     return VN_OK;
@@ -102,13 +144,23 @@ vn_status vn_read_omm(vn_builder *builder, const vn_load_options *options, vn_er
         status = end_record(&r, err);
     if (!status && !r.sets.count)
         status = vn_fail(err, VN_BAD_FILE,
-                         "it has no set of elements: no keyword or header is MEAN_MOTION");
+                         "it has no set of elements: no keyword or header is MEAN_MOTION, and no "
+                         "record holds a TLE");
     return vn_add_satellites(builder->model, &r.sets, status, err);
+}
+
+/* At the start of a string or a cell, or after a line's end within a string of JSON. */
+static bool holds_tle_as_value(const char *text)
+{
+    for (const char *at = strstr(text, "1 "); at; at = strstr(at + 1, "1 "))
+        if (at > text && strchr("\",;n", at[-1]) && vn_tle_line_number(at))
+            return true;
+    return false;
 }
 
 bool vn_starts_omm(const char *text)
 {
     return vn_find_word(text, "CCSDS_OMM_VERS") || vn_find_word(text, "<omm") ||
-           vn_find_word(text, ":omm ") ||
+           vn_find_word(text, ":omm ") || holds_tle_as_value(text) ||
            (vn_find_word(text, "MEAN_MOTION") && vn_find_word(text, "EPOCH"));
 }

@@ -100,6 +100,30 @@ static vn_status read_second(const char *line, vn_element_set *set, vn_error *er
     return read_columns(line, 53, 63, "", &set->mean.motion, err);
 }
 
+static vn_status fail_missing_line(int number, vn_error *err)
+{
+    return vn_fail(err, VN_BAD_FILE, "line %d of a set of elements is missing", number);
+}
+
+/* It goes by the decimal points, which stand in fixed columns. */
+int vn_tle_line_number(const char *text)
+{
+    if ((*text != '1' && *text != '2') || text[1] != ' ' || strcspn(text, "\r\n") < 64)
+        return 0;
+    if (*text == '1')
+        return text[23] == '.' && text[34] == '.' ? 1 : 0;
+    return text[11] == '.' && text[20] == '.' ? 2 : 0;
+}
+
+vn_status vn_read_tle_lines(const char *first, const char *second, vn_element_set *set,
+                            vn_error *err)
+{
+    if (!*first || !*second)
+        return fail_missing_line(*first ? 2 : 1, err);
+    VN_TRY(read_first(first, set, err));
+    return read_second(second, set, err);
+}
+
 typedef struct {
     const vn_allocator *mem;
     vn_element_sets sets;
@@ -117,8 +141,7 @@ static vn_status read_line(reading *r, const char *line, vn_error *err)
 {
     bool is_numbered = is_line_of_elements(line);
     if (r->awaits_second != (is_numbered && *line == '2'))
-        return vn_fail(err, VN_BAD_FILE, "line %d of a set of elements is missing",
-                       1 + r->awaits_second);
+        return fail_missing_line(r->awaits_second ? 2 : 1, err);
     if (r->awaits_second) {
         VN_TRY(read_second(line, &r->set, err));
         VN_TRY(vn_add_element_set(r->mem, &r->sets, &r->set, err));
@@ -182,9 +205,8 @@ vn_status vn_read_tle(vn_builder *builder, const vn_load_options *options, vn_er
 bool vn_starts_tle(const char *text)
 {
     for (const char *at = strstr(text, "1 "); at; at = strstr(at + 1, "1 ")) {
-        size_t length = strcspn(at, "\r\n");
-        const char *next = vn_skip_spaces(at + length);
-        if (length >= 64 && at[23] == '.' && at[34] == '.' && strncmp(next, "2 ", 2) == 0)
+        const char *next = vn_skip_spaces(at + strcspn(at, "\r\n"));
+        if (vn_tle_line_number(at) && strncmp(next, "2 ", 2) == 0)
             return true;
     }
     return false;
