@@ -330,9 +330,22 @@ TEST(circles_of_frames_end)
     assert_near(vn_distance(place_of("Probe", NULL, 0), IN_METRES(PROBE_PLACE)), 0, 1e-6);
 }
 
+TEST(a_satellite_is_not_the_body_of_the_kernels_that_has_its_number)
+{
+    write_text("a.csv", "NORAD_CAT_ID,EPOCH,MEAN_MOTION,ECCENTRICITY,INCLINATION,RA_OF_ASC_NODE,"
+                        "ARG_OF_PERICENTER,MEAN_ANOMALY,BSTAR\n"
+                        "2999999,2025-05-08T18:00,1.0027,0,0,0,0,0,0\n");
+    load_all("a.csv kernel.tm");
+    assert_near(vn_length(place_of("2999999", NULL, 0)), 42165e3, 10e3); /* geostationary */
+    vn_location below;
+    ok(locate("Earth", "2999999", 0, &below, err));
+    assert_near(below.distance - below.height, 1, 1e-3);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        IN_SCENE(a_satellite_is_not_the_body_of_the_kernels_that_has_its_number),
         IN_SCENE(each_type_of_spk_gives_its_line_or_circle),
         IN_SCENE(a_craft_follows_its_ck_whatever_its_frame_is),
         IN_SCENE(a_gap_in_attitude_is_told_of),

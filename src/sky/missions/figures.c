@@ -9,7 +9,8 @@ vn_vec3 vn_measured_radii(const vn_scene *scene, const vn_named_body *named)
 {
     vn_moment moment = {scene, .ephemeris = vn_ephemeris_of(scene)};
     vn_vec3 radii;
-    bool is_known = moment.ephemeris && moment.ephemeris->radii &&
+    bool is_known = vn_may_be_in_kernels(named->body, named->name, &moment) &&
+                    moment.ephemeris->radii &&
                     moment.ephemeris->radii(&moment, named->name, &radii);
     return is_known ? radii : named->body->relief.radii;
 }
@@ -17,7 +18,7 @@ vn_vec3 vn_measured_radii(const vn_scene *scene, const vn_named_body *named)
 /* VN_UNAVAILABLE if no kernel speaks of it. */
 static vn_status ask_attitude(const vn_moment *moment, const vn_named_body *named, vn_error *err)
 {
-    if (!vn_may_be_in_kernels(named->body, moment))
+    if (!vn_may_be_in_kernels(named->body, named->name, moment))
         return VN_UNAVAILABLE;
     return moment->ephemeris->attitude(moment, named->name, &(vn_mat3){0}, err);
 }

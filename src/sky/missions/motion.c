@@ -94,10 +94,14 @@ vn_status vn_fail_uncovered(vn_time time, const vn_span *spans, size_t count, vn
                       count ? list : "empty");
 }
 
-bool vn_may_be_in_kernels(const vn_body_data *body, const vn_moment *moment)
+bool vn_may_be_in_kernels(const vn_body_data *body, const char *name, const vn_moment *moment)
 {
-    bool has_own_state = body->motion && body->motion->state && body->motion->span_count;
-    return moment->ephemeris && !has_own_state && !(body->given.flags & VN_BODY_CATALOGUED);
+    if (!moment->ephemeris || body->given.flags & VN_BODY_CATALOGUED)
+        return false;
+    const vn_motion *motion = body->motion;
+    if (motion && motion->orbits) /* the satellite 499 is not NAIF's 499, which is Mars */
+        return !vn_number_in_name(name, strlen(name));
+    return !(motion && motion->state && motion->span_count);
 }
 
 vn_status vn_sourced_course(const vn_body_data *body, const char *name, const vn_moment *moment,
@@ -106,7 +110,8 @@ vn_status vn_sourced_course(const vn_body_data *body, const char *name, const vn
     const vn_motion *motion = body->motion;
     vn_status status = VN_UNAVAILABLE;
     vn_course course = {0};
-    if (body->given.parent && vn_may_be_in_kernels(body, moment))
+    bool is_satellite = motion && motion->orbits; /* real ones are named Miranda and Triton */
+    if (body->given.parent && !is_satellite && vn_may_be_in_kernels(body, name, moment))
         status = moment->ephemeris->state(moment, name, body->given.parent, &course, err);
     bool is_unanswered = status == VN_UNAVAILABLE || status == VN_OUT_OF_RANGE;
     if (is_unanswered && motion && motion->state) {
@@ -127,7 +132,7 @@ bool vn_sourced_axes(const vn_body_data *body, const char *name, const vn_moment
     const vn_motion *motion = body->motion;
     vn_mat3 axes;
     vn_status status = VN_UNAVAILABLE;
-    if (vn_may_be_in_kernels(body, moment))
+    if (vn_may_be_in_kernels(body, name, moment))
         status = moment->ephemeris->attitude(moment, name, &axes, NULL);
     if (status && motion && motion->attitude)
         status = motion->attitude(motion, moment, &axes, NULL);

@@ -100,7 +100,8 @@ typedef struct vn_ephemeris {
 
 /* That of the scene's kernels, or NULL. */
 const vn_ephemeris *vn_ephemeris_of(const vn_scene *scene);
-bool vn_may_be_in_kernels(const vn_body_data *body, const vn_moment *moment);
+/* Whether what the kernels say of that name is meant of this body. */
+bool vn_may_be_in_kernels(const vn_body_data *body, const char *name, const vn_moment *moment);
 /* Several kernels may hold one body. This says that an earlier model stands for it. */
 bool vn_is_double(const vn_scene *scene, const vn_model_data *model, size_t object);
 VN_SHARED vn_moment vn_moment_at(const vn_scene *scene, vn_time time);
