@@ -62,10 +62,13 @@ VN_SHARED void vn_note_body_name(vn_model_data *model, uint32_t object);
  */
 VN_SHARED uint32_t vn_model_find_body(const vn_model_data *model, const char *name, size_t length);
 
+/* The same by its catalogue or NAIF number. */
+VN_SHARED uint32_t vn_model_find_number(const vn_model_data *model, int64_t number);
+
 /* For the body that is about to become the model's next object. False without memory. */
 bool vn_note_body_number(vn_model_data *model, int64_t number);
 /* The whole number that the first `length` bytes are, or 0. */
-int64_t vn_number_in_name(const char *name, size_t length);
+VN_SHARED int64_t vn_number_in_name(const char *name, size_t length);
 
 typedef struct {
     vn_body_data *body; /* NULL: there is none */

@@ -98,7 +98,7 @@ uint32_t vn_model_find_body(const vn_model_data *model, const char *name, size_t
     return VN_NONE;
 }
 
-static uint32_t find_number(const vn_model_data *model, int64_t number)
+uint32_t vn_model_find_number(const vn_model_data *model, int64_t number)
 {
     if (!model->has_bodies)
         return VN_NONE;
@@ -135,7 +135,7 @@ vn_body_ref vn_look_up_body(const vn_scene *scene, const char *name, size_t leng
     int64_t number = vn_number_in_name(name, length);
     for (size_t i = 0; number && found.object == VN_NONE && i < scene->models.count; i++) {
         found.model = scene->models.items[i];
-        found.object = find_number(found.model, number);
+        found.object = vn_model_find_number(found.model, number);
     }
     found.body = found.object == VN_NONE ? NULL : vn_body_of(found.model, found.object);
     return found;

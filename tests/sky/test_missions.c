@@ -366,9 +366,24 @@ TEST(records_may_hold_the_two_lines_of_a_tle)
             "record 1: line 2 of a set of elements is missing");
 }
 
+TEST(a_model_is_mounted_on_a_satellite_by_its_number)
+{
+    write_text("a.tle", "DELTA\n" LINE_1 LINE_2);
+    write_text("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    load(write_quoted("a.json", "{'vernier': 1, 'models': [{'path': 'a.obj', 'frame': "
+                                "'6251:fixed'}, {'path': 'a.tle'}]}"),
+         NULL);
+    vn_object carrier = vn_scene_parent_body(scene, vn_scene_model(scene, 0), (vn_object){0});
+    assert_true(carrier.id && carrier.id == vn_scene_find_body(scene, "Delta").id);
+    path astray =
+        write_quoted("b.json", "{'vernier': 1, 'models': [{'path': 'a.obj', 'frame': '6252'}]}");
+    refused(vn_scene_load(scene, astray.text, NULL, NULL, err), VN_BAD_FILE, "models[0].frame");
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {IN_SCENE(records_may_hold_the_two_lines_of_a_tle),
+    const struct CMUnitTest tests[] = {IN_SCENE(a_model_is_mounted_on_a_satellite_by_its_number),
+                                       IN_SCENE(records_may_hold_the_two_lines_of_a_tle),
                                        IN_SCENE(an_omm_is_the_same_in_each_spelling),
                                        IN_SCENE(deep_space_and_resonance_are_those_of_skyfield),
                                        IN_SCENE(elements_are_read_as_they_are_saved),

@@ -185,5 +185,6 @@ vn_status vn_read_models(vn_scene_reading *r)
     VN_TRY(read_each(r, "measurements", read_measurement));
     VN_TRY(list_shapes_of_kernels(r));
     VN_TRY(move_to_list(r, &r->bodies));
+    VN_TRY(vn_check_mounts(r));
     return move_to_list(r, &r->stars);
 }

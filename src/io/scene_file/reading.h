@@ -63,6 +63,8 @@ vn_status vn_read_style(const vn_entry *root, vn_style *style);
 /* sky.c. Bodies are read first, so that models can be put on them. */
 vn_status vn_read_sky(vn_scene_reading *r);
 vn_status vn_read_mount(const vn_scene_reading *r, const vn_entry *entry, vn_model_data *model);
+/* Once all models are listed, since a body may come from a later file than what it carries. */
+vn_status vn_check_mounts(const vn_scene_reading *r);
 /* Before and after the models are adopted. The first does all that can fail. */
 vn_status vn_make_room_for_sky(vn_scene_reading *r, vn_sky **sky, vn_error *err);
 void vn_apply_sky(vn_scene_reading *r, vn_sky *sky);

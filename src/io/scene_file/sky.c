@@ -160,15 +160,34 @@ vn_status vn_read_mount(const vn_scene_reading *r, const vn_entry *entry, vn_mod
                      : read_site(r, &site, model);
     if (!frame)
         return VN_OK;
-    size_t length = vn_body_name_length(frame);
-    bool is_known = vn_known_body(r->scene, r->bodies, frame, length) != NULL;
-    for (size_t i = 0; i < r->models.count; i++) /* a mission's file, earlier in the list */
-        is_known |= vn_model_find_body(r->models.items[i], frame, length) != VN_NONE;
-    if (!is_known)
-        return vn_entry_fail(entry, "frame", "BODY or BODY:fixed is expected");
     /* Its body has moved already. */
     VN_TRY(vn_pos_subtract(&model->position, &r->options->translate, &model->position, entry->err));
     return vn_model_set_mount(model, frame, "", entry->err);
+}
+
+static bool names_body(const vn_scene_reading *r, const char *frame)
+{
+    size_t length = vn_body_name_length(frame);
+    int64_t number = vn_number_in_name(frame, length);
+    for (size_t i = 0; i < r->models.count; i++) {
+        const vn_model_data *model = r->models.items[i];
+        if (vn_model_find_body(model, frame, length) != VN_NONE ||
+            (number && vn_model_find_number(model, number) != VN_NONE))
+            return true;
+    }
+    return vn_look_up_body(r->scene, frame, length).body != NULL;
+}
+
+vn_status vn_check_mounts(const vn_scene_reading *r)
+{
+    const json_t *entries = json_object_get(r->root.json, "models");
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        const char *frame = json_string_value(json_object_get(json_array_get(entries, i), "frame"));
+        if (frame && !names_body(r, frame))
+            return vn_fail(r->root.err, VN_BAD_FILE,
+                           "models[%zu].frame: BODY or BODY:fixed is expected", i);
+    }
+    return VN_OK;
 }
 
 /* Points a key's name, unless it is NULL, at a copy. False without memory. */

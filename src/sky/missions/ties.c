@@ -12,13 +12,9 @@ vn_object vn_scene_parent_body(const vn_scene *scene, vn_model model, vn_object 
         name = body->given.parent;
     else if (scene && !object.id && vn_scene_find_model(scene, model, &mounted, NULL) == VN_OK)
         name = mounted->mount.frame;
-    for (size_t i = 0; name && i < scene->models.count; i++) {
-        const vn_model_data *holder = scene->models.items[i];
-        uint32_t found = vn_model_find_body(holder, name, vn_body_name_length(name));
-        if (found != VN_NONE)
-            return (vn_object){holder->objects.items[found].id};
-    }
-    return (vn_object){0};
+    vn_body_ref found =
+        name ? vn_look_up_body(scene, name, vn_body_name_length(name)) : (vn_body_ref){0};
+    return (vn_object){found.body ? found.model->objects.items[found.object].id : 0};
 }
 
 const char *vn_body_instrument(const vn_scene *scene, vn_object body, size_t index)
