@@ -3,6 +3,8 @@
 
 #include "support/bodies.h"
 
+#include <vernier/missions.h>
+
 #define RADIUS 6e6
 #define ORBIT 9e6
 
@@ -140,9 +142,19 @@ TEST(faults_are_named)
     assert_near(lines_of(VN_PATH, vn_vec(0, 0, 1)).length, 0, 0);
 }
 
+TEST(directions_from_a_craft_are_in_the_axes_that_its_rules_give_it)
+{
+    load_craft("");
+    vn_location ball = {.struct_size = sizeof ball};
+    ok(vn_scene_locate(scene, &VN_INIT(vn_sight, .target = "Ball", .from = "Probe"),
+                       (vn_time){1234}, &ball, err));
+    assert_near(ball.latitude, 90, 1e-6);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        IN_SCENE(directions_from_a_craft_are_in_the_axes_that_its_rules_give_it),
         IN_SCENE(a_craft_and_its_model_point_by_their_rules),
         IN_SCENE(a_path_and_a_track_are_as_long_as_their_frames_make_them),
         IN_SCENE(a_footprint_is_where_the_cone_meets_the_ground),

@@ -3,7 +3,6 @@
 #include "sky/missions/craft.h"
 
 #include "base/text.h"
-#include "sky/missions/light_time.h"
 #include "sky/missions/locate.h"
 
 vn_placed *vn_sky_body_named(const vn_sky *sky, const char *name, size_t length)
@@ -43,24 +42,39 @@ static vn_mat3 triad(vn_vec3 first, vn_vec3 second)
     return (vn_mat3){{x, vn_cross(z, x), z}};
 }
 
+/* False if it has no rules, or the direction of the first is not known. */
+static bool axes_by_rules(const vn_sky *sky, const vn_craft *craft, vn_time time, vn_mat3 *out)
+{
+    vn_vec3 first = direction_of(sky, craft, &craft->aims[0], time);
+    if (vn_largest(first) == 0)
+        return false;
+    vn_mat3 wanted = triad(first, direction_of(sky, craft, &craft->aims[1], time));
+    vn_mat3 own = triad(craft->aims[0].axis, craft->aims[1].axis);
+    *out = vn_product(vn_transpose(wanted), own);
+    return true;
+}
+
+bool vn_pointed_axes(const vn_scene *scene, const vn_body_data *body, vn_time time, vn_mat3 *out)
+{
+    const vn_sky *sky = vn_sky_of(scene);
+    for (size_t i = sky ? sky->craft.count : 0; i-- > 0;) {
+        const vn_craft *craft = &sky->craft.items[i];
+        bool is_its_own = vn_look_up_body(scene, craft->name, strlen(craft->name)).body == body;
+        if (is_its_own && axes_by_rules(sky, craft, time, out))
+            return true;
+    }
+    return false;
+}
+
 void vn_sky_point_craft(vn_sky *sky)
 {
     for (size_t i = 0; i < sky->craft.count; i++) {
         const vn_craft *craft = &sky->craft.items[i];
         vn_placed *placed = vn_sky_body_named(sky, craft->name, strlen(craft->name));
-        if (!placed)
+        if (!placed || !*craft->aims[0].target)
             continue;
-        vn_time time = vn_placed_time(sky, placed);
-        vn_vec3 first = direction_of(sky, craft, &craft->aims[0], time);
-        if (vn_largest(first) == 0)
-            continue;
-        vn_moment moment = vn_moment_at(sky->scene, time);
-        vn_mat3 known;
-        if (vn_sourced_axes(placed->body, vn_placed_object(placed)->name, &moment, &known))
-            continue;
-        vn_mat3 wanted = triad(first, direction_of(sky, craft, &craft->aims[1], time));
-        vn_mat3 own = triad(craft->aims[0].axis, craft->aims[1].axis);
-        vn_store_matrix(placed->turn.rotation, vn_product(vn_transpose(wanted), own));
+        vn_named_body named = vn_named_of(placed);
+        vn_store_matrix(placed->turn.rotation, vn_axes_at(sky->scene, &named, sky->time));
     }
 }
 

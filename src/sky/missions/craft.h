@@ -60,6 +60,8 @@ typedef struct vn_craft {
 vn_placed *vn_sky_body_named(const vn_sky *sky, const char *name, size_t length);
 /* In the place of one of the same name, or else at the end of the list, which must have room. */
 VN_SHARED void vn_sky_set_craft(vn_sky *sky, const vn_craft *craft);
+/* From the body's axes to the inertial ones. False if no rules give them at that time. */
+bool vn_pointed_axes(const vn_scene *scene, const vn_body_data *body, vn_time time, vn_mat3 *out);
 /* Sets `turn` of each craft that has aims, unless a kernel gives its attitude. */
 void vn_sky_point_craft(vn_sky *sky);
 /* Warns, once for each craft, if it names a body or an instrument that the scene lacks. */

@@ -175,7 +175,8 @@ static vn_status apply_delay(const vn_sky *sky, vn_placed *placed, vn_error *err
     vn_time then = vn_placed_time(sky, placed);
     if (placed->body->given.orbit)
         placed->conic = vn_body_conic(placed->body, then);
-    if (placed->body->given.spin || moves(placed)) {
+    bool is_fixed_star = placed->body->given.flags & VN_BODY_CATALOGUED && !moves(placed);
+    if (placed->body->given.spin || !is_fixed_star) {
         vn_named_body named = vn_named_of(placed);
         vn_store_matrix(placed->turn.rotation, vn_axes_at(sky->scene, &named, then));
     }
@@ -190,7 +191,6 @@ vn_status vn_sky_delay_bodies(vn_sky *sky, vn_error *err)
         find_delay(sky, &sky->bodies.items[i]);
     for (size_t i = 0; i < sky->bodies.count; i++)
         VN_TRY(apply_delay(sky, &sky->bodies.items[i], err));
-    vn_sky_point_craft(sky);
     return VN_OK;
 }
 

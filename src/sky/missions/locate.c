@@ -4,6 +4,7 @@
 #include "sky/missions/locate.h"
 
 #include "base/text.h"
+#include "sky/missions/craft.h"
 #include "sky/missions/figures.h"
 #include "sky/theory.h"
 #include "space/ellipsoid.h"
@@ -186,7 +187,8 @@ vn_mat3 vn_axes_at(const vn_scene *scene, const vn_named_body *named, vn_time ti
 {
     vn_moment moment = vn_moment_at(scene, time);
     vn_mat3 axes;
-    if (vn_sourced_axes(named->body, named->name, &moment, &axes))
+    if (vn_sourced_axes(named->body, named->name, &moment, &axes) ||
+        vn_pointed_axes(scene, named->body, time, &axes))
         return axes;
     return vn_body_axes(named->body, time);
 }
