@@ -151,9 +151,21 @@ TEST(directions_from_a_craft_are_in_the_axes_that_its_rules_give_it)
     assert_near(ball.latitude, 90, 1e-6);
 }
 
+TEST(craft_may_have_instruments_of_one_name)
+{
+    load_craft(", \"instruments\": [{\"name\": \"eye\", \"axis\": [0, 0, 1], \"fov\": 5}]}, "
+               "{\"name\": \"Ball\", \"instruments\": [{\"name\": \"eye\", \"axis\": [0, 1, 0], "
+               "\"fov\": 5}]");
+    const vn_sky *sky = vn_sky_of(scene);
+    vn_optics optics;
+    ok(vn_optics_on(sky, vn_sky_find(sky, vn_scene_find_body(scene, "Ball")), "eye", &optics, err));
+    assert_near(optics.field.boresight.y, 1, 1e-9);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        IN_SCENE(craft_may_have_instruments_of_one_name),
         IN_SCENE(directions_from_a_craft_are_in_the_axes_that_its_rules_give_it),
         IN_SCENE(a_craft_and_its_model_point_by_their_rules),
         IN_SCENE(a_path_and_a_track_are_as_long_as_their_frames_make_them),

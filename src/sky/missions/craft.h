@@ -72,8 +72,8 @@ vn_status vn_sky_check_craft(vn_sky *sky, vn_error *err);
 /* By any name that vn_ride takes. */
 vn_status vn_find_optics(const vn_sky *sky, const char *name, vn_optics *out, vn_error *err);
 /* The same, for an instrument that is taken to be on that craft. */
-vn_status vn_optics_on(const vn_sky *sky, const vn_placed *craft, const char *name, vn_optics *out,
-                       vn_error *err);
+VN_SHARED vn_status vn_optics_on(const vn_sky *sky, const vn_placed *craft, const char *name,
+                                 vn_optics *out, vn_error *err);
 
 /* ---- guides.c ---- */
 

@@ -6,18 +6,28 @@
 
 #include <stdio.h>
 
-/* An instrument's own name, or a craft's name for its first one. NULL if no craft has it. */
-static const vn_instrument *find_listed(const vn_sky *sky, const char *name, const vn_craft **craft)
+/* By an instrument's own name, or the craft's name for its first one; or NULL. */
+static const vn_instrument *listed_by(const vn_craft *craft, const char *name)
 {
-    for (size_t i = 0; i < sky->craft.count; i++) {
-        *craft = &sky->craft.items[i];
-        for (size_t k = 0; k < (*craft)->instrument_count; k++) {
-            const vn_instrument *instrument = &(*craft)->instruments[k];
-            if (vn_same_word(instrument->name, name) || vn_same_word((*craft)->name, name))
-                return instrument;
-        }
-    }
+    for (size_t i = 0; i < craft->instrument_count; i++)
+        if (vn_same_word(craft->instruments[i].name, name) || vn_same_word(craft->name, name))
+            return &craft->instruments[i];
     return NULL;
+}
+
+/* The first craft that lists it, but rather the one of `body`, which may be NULL. NULL if none. */
+static const vn_craft *find_owner(const vn_sky *sky, const char *name, const vn_body_data *body)
+{
+    const vn_craft *first = NULL;
+    for (size_t i = 0; i < sky->craft.count; i++) {
+        const vn_craft *craft = &sky->craft.items[i];
+        if (!listed_by(craft, name))
+            continue;
+        if (body && vn_look_up_body(sky->scene, craft->name, strlen(craft->name)).body == body)
+            return craft;
+        first = first ? first : craft;
+    }
+    return first;
 }
 
 /* As in a picture whose rows run along X: -Y, unless that is near the boresight. */
@@ -73,8 +83,8 @@ static vn_status ask_kernels(const vn_sky *sky, const char *name, vn_time time, 
 vn_status vn_optics_on(const vn_sky *sky, const vn_placed *craft, const char *name, vn_optics *out,
                        vn_error *err)
 {
-    const vn_craft *owner;
-    const vn_instrument *listed = find_listed(sky, name, &owner);
+    const vn_craft *owner = find_owner(sky, name, craft->body);
+    const vn_instrument *listed = owner ? listed_by(owner, name) : NULL;
     *out = (vn_optics){.craft = craft};
     if (listed) {
         out->position = vn_apply(craft->axes, listed->position);
@@ -93,10 +103,10 @@ vn_status vn_optics_on(const vn_sky *sky, const vn_placed *craft, const char *na
 
 vn_status vn_find_optics(const vn_sky *sky, const char *name, vn_optics *out, vn_error *err)
 {
-    const vn_craft *owner;
+    const vn_craft *owner = find_owner(sky, name, NULL);
     char number[16];
     const char *craft_name = number;
-    if (find_listed(sky, name, &owner)) {
+    if (owner) {
         craft_name = owner->name;
     } else { /* NAIF numbers an instrument as its craft times 1,000, and counts on from there */
         VN_TRY(ask_kernels(sky, name, sky->time, vn_splat(0), out, err));
