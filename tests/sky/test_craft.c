@@ -140,6 +140,8 @@ TEST(faults_are_named)
     load_craft(", \"path\": {\"frame\": \"Vulcan:fixed\"}");
     assert_true(has_warning("there is no body 'Vulcan:fixed'"));
     assert_near(lines_of(VN_PATH, vn_vec(0, 0, 1)).length, 0, 0);
+    load_craft("}, {\"name\": \"Probe:fixed\", \"cone\": {\"instrument\": \"eye\"}");
+    assert_true(has_warning("there is no body 'Probe:fixed'"));
 }
 
 TEST(directions_from_a_craft_are_in_the_axes_that_its_rules_give_it)

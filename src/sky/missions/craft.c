@@ -78,19 +78,22 @@ void vn_sky_point_craft(vn_sky *sky)
     }
 }
 
-/* The first name that leads to no body, or NULL. */
+/* The first name that leads to no body, or NULL. Only a guide's may be that of a frame. */
 static const char *unknown_name(const vn_sky *sky, const vn_craft *craft)
 {
-    const char *names[] = {craft->name,
-                           craft->aims[0].target,
-                           craft->aims[1].target,
-                           craft->guides[VN_PATH].frame,
-                           craft->guides[VN_GROUND_TRACK].frame,
-                           craft->guides[VN_CONE].frame};
-    for (size_t i = 0; i < VN_COUNT(names); i++)
-        if (*names[i] && !vn_same_word(names[i], VN_ALONG_VELOCITY) &&
-            !vn_sky_body_named(sky, names[i], vn_body_name_length(names[i])))
-            return names[i];
+    if (!vn_sky_body_named(sky, craft->name, strlen(craft->name)))
+        return craft->name;
+    for (size_t i = 0; i < VN_COUNT(craft->aims); i++) {
+        const char *target = craft->aims[i].target;
+        bool needs_body = *target && !vn_same_word(target, VN_ALONG_VELOCITY);
+        if (needs_body && !vn_sky_body_named(sky, target, strlen(target)))
+            return target;
+    }
+    for (size_t i = 0; i < VN_GUIDE_KINDS; i++) {
+        const char *frame = craft->guides[i].frame;
+        if (*frame && !vn_sky_body_named(sky, frame, vn_body_name_length(frame)))
+            return frame;
+    }
     return NULL;
 }
 
