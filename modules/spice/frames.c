@@ -3,6 +3,7 @@
 #include "spice/parts.h"
 
 #include <cspice/SpiceZfc.h>
+#include <math.h>
 #include <string.h>
 
 enum { J2000 = 1, EARTH = 399, LONGEST_CHAIN = 64, MOST_SERIES = 4096, MOST_SPANS = 200000 };
@@ -16,6 +17,7 @@ typedef struct {
 typedef struct {
     link link;
     SpiceInt base, body;
+    double last_gap; /* the last time at which a CK gave no attitude, or NaN */
 } series;
 
 static series all_series[MOST_SERIES];
@@ -32,7 +34,7 @@ static void note_series(SpiceInt class, SpiceInt id, SpiceInt base)
     for (const series *known = all_series; known < all_series + series_count; known++)
         if (known->link.class == class && known->link.id == id && known->base == base)
             return;
-    series found = {{class, id}, base};
+    series found = {{class, id}, base, .last_gap = NAN};
     char name[VN_SPICE_NAME_SIZE];
     SpiceBoolean has_frame = false;
     ccifrm_c(class, id, sizeof name, &found.link.frame, name, &found.body, &has_frame);
@@ -71,12 +73,13 @@ static void list_series(SpiceInt class)
     }
 }
 
-static bool is_series(link wanted)
+/* NULL if no binary kernel holds it. */
+static series *series_of(link wanted)
 {
-    for (const series *known = all_series; known < all_series + series_count; known++)
+    for (series *known = all_series; known < all_series + series_count; known++)
         if (known->link.class == wanted.class && known->link.id == wanted.id)
-            return true;
-    return false;
+            return known;
+    return NULL;
 }
 
 /* `centre` may be NULL. */
@@ -114,7 +117,7 @@ static link link_of_body(SpiceInt body)
     cidfrm_c(body, sizeof name, &frame, name, &is_named);
     link named = is_named ? link_of(frame, NULL) : (link){0};
     bool is_iau = named.class == SPICE_FRMTYP_PCK && strncmp(name, "IAU_", 4) == 0;
-    if (is_named && (!is_iau || is_series(named) || (body != EARTH && bodfnd_c(named.id, "PM"))))
+    if (is_named && (!is_iau || series_of(named) || (body != EARTH && bodfnd_c(named.id, "PM"))))
         return named;
     link customary = body < 0 && body > -2000000 ? link_of(body * 1000, NULL) : (link){0};
     return customary.class ? customary : bus_of(body);
@@ -153,7 +156,7 @@ static vn_status fail_link(link stuck, const vn_spice_request *r, vn_error *err)
     vn_status cause = vn_spice_take_error(err);
     if (cause && cause != VN_UNAVAILABLE)
         return cause;
-    if (is_series(stuck)) {
+    if (series_of(stuck)) {
         if (stuck.class == SPICE_FRMTYP_CK)
             VN_TRY(require_clock(stuck, err));
         VN_TRY(tell_spans(stuck, r, err));
@@ -169,12 +172,25 @@ static vn_status fail_link(link stuck, const vn_spice_request *r, vn_error *err)
                    "no kernel gives frame %s at that time", name);
 }
 
+/* To find a gap, CSPICE reads every segment that spans the time. One picture asks many times. */
+static bool cross_ck(link from, double time, double turn[3][3], SpiceInt *next)
+{
+    series *known = series_of(from);
+    if (known && known->last_gap == time)
+        return false;
+    SpiceBoolean found = false;
+    ckfrot_c(from.id, time, turn, next, &found);
+    if (known && !found && !failed_c())
+        known->last_gap = time;
+    return found;
+}
+
 /* From the link's frame to the next. */
 static bool cross(link from, double time, double turn[3][3], SpiceInt *next)
 {
     SpiceBoolean found = false;
     if (from.class == SPICE_FRMTYP_CK) {
-        ckfrot_c(from.id, time, turn, next, &found);
+        found = cross_ck(from, time, turn, next);
     } else if (from.class) {
         rotget_(&from.frame, &time, (double *)turn, next, &found);
         xpose_c(turn, turn); /* from Fortran's order */
@@ -206,7 +222,7 @@ static vn_status find_spans(link at, const vn_spice_request *r, vn_error *err)
         bool is_defined = cross(at, 0, (double[3][3]){0}, &next);
         at = is_defined ? link_of(next, NULL) : (link){0};
     }
-    if (!is_series(at))
+    if (!series_of(at))
         return VN_UNAVAILABLE;
     if (at.class == SPICE_FRMTYP_CK)
         VN_TRY(require_clock(at, err));
