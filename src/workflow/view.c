@@ -185,14 +185,33 @@ static vn_status look_at_mission(vn_job *job)
     return vn_scene_fit(job->scene, &fit, &job->err);
 }
 
+/* A plan would fill the picture, so it is fitted to the left of a column for the legend. */
+static vn_status show_plan_beside_legend(vn_job *job)
+{
+    vn_camera *camera = vn_scene_camera(job->scene);
+    vn_eye_frame whole, fitted;
+    VN_TRY(vn_job_eye_frame(job, &whole));
+    /* Enough for labels of 24 letters. The legend grows with a picture of over 1,400 pixels. */
+    uint32_t column = (uint32_t)fmin(fmax(220, whole.width / 6.0), whole.width * 0.4);
+    vn_camera_set_viewport(camera, whole.width - column, whole.height);
+    vn_status status = vn_job_show_plan(job);
+    vn_camera_set_viewport(camera, whole.width, whole.height);
+    VN_TRY(status);
+    VN_TRY(vn_job_eye_frame(job, &fitted));
+    double metres_a_pixel = 2 * fitted.half_height / fitted.height;
+    vn_camera_move(camera, (double[]){metres_a_pixel * column / 2, 0, 0});
+    return VN_OK;
+}
+
 vn_status vn_job_set_camera(vn_job *job)
 {
     const vn_job_settings *settings = &job->settings;
     vn_camera *camera = vn_scene_camera(job->scene);
     if (settings->size[0])
         vn_camera_set_viewport(camera, settings->size[0], settings->size[1]);
+    bool has_legend = settings->color_by && !settings->unlit;
     if (settings->plan)
-        VN_TRY(vn_job_show_plan(job));
+        VN_TRY(has_legend ? show_plan_beside_legend(job) : vn_job_show_plan(job));
     if (settings->fov > 0)
         vn_camera_set_perspective(camera, settings->fov);
     if (settings->ortho > 0)

@@ -135,6 +135,9 @@ TEST(a_plan_cuts_above_the_floor_and_fits_the_storey)
     run(0, "vernier pick b.ifc --plan upper --size 201x101 --pixel 187,50 --json");
     assert_string_equal(json_string_value(result("picks/0/object")), "Layer");
     assert_true(fabs(number("picks/0/position/2") - 4.2) < 1e-9);
+    /* Beside a legend it has the left 121 pixels, so what stood at 187 is at 112. */
+    run(0, "vernier pick b.ifc --plan upper --color-by class --size 201x101 --pixel 112,50 --json");
+    assert_string_equal(json_string_value(result("picks/0/object")), "Layer");
     run(1, "vernier pick b.ifc --plan North --pixel 1,1");
 }
 
