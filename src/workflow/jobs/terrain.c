@@ -333,7 +333,8 @@ void vn_put_points(vn_job *job, const char *key, const vn_survey *survey)
     if (job->settings.ground) {
         vn_put_count(out, "not_ground", survey->ground.others);
         vn_put_number(out, "agreement_with_classes", survey->ground.agreement, VN_SHARE);
-        vn_put_number(out, "kappa", survey->ground.kappa, VN_RATIO);
+        double kappa = survey->ground.kappa;
+        vn_put_number(out, "kappa", out->json ? kappa : round(kappa * 1000) / 1000, VN_RATIO);
     }
     vn_put_close(out);
 }
