@@ -187,8 +187,11 @@ def ctrl_c_at_any_moment() -> None:
     signal.signal(signal.SIGALRM, signal.default_int_handler)
     for turn in range(int(os.environ.get("STRESS_TURNS", "150"))):
         with contextlib.suppress(KeyboardInterrupt):
-            signal.setitimer(signal.ITIMER_REAL, random.uniform(1e-5, 0.01))
+            signal.setitimer(signal.ITIMER_REAL, 10 ** random.uniform(-5, -1.5))
             scene.render(cube(), size=TINY, shadows=True) if turn % 2 else scene.deviate(points)
+            vernier.render(slab(), size=TINY) if turn % 3 else vernier.load(slab()).render(
+                size=TINY
+            )
             time.sleep(1)
     expect_working(scene)
     assert len(scene.info().models) == 1

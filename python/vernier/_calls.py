@@ -5,10 +5,15 @@ arises in a callback. Here the waiting thread takes Ctrl-C, runs the user's `pro
 what went wrong, and the working thread is never interrupted between making a handle and freeing it.
 Work that has been told to stop but does not look soon is left to end by itself: it holds its own
 references and locks, and writes no output.
+
+The waiting thread takes no lock in Python code, as threading's Thread and Event do: an interrupt
+just after that would leave it locked for good.
 """
 
+import _thread
 import atexit
 import contextlib
+import math
 import os
 import queue
 import sys
@@ -36,8 +41,9 @@ class Call:
         self.cancelled = False
         self.warnings: list[VernierWarning] = []
         self.failure: BaseException | None = None
-        self.done = threading.Event()
+        self.is_done = False
         self.has_thread = True
+        self.is_reporting = False  # the waiting thread is in `progress`
         self._reports: queue.SimpleQueue[tuple[str, float] | None] = queue.SimpleQueue()
         self._answers: queue.SimpleQueue[None] = queue.SimpleQueue()
         self._stage, self._next_report = "", 0.0
@@ -92,7 +98,7 @@ class Call:
             self.failure = self.failure or failure
         finally:
             _running.discard(self)
-            self.done.set()
+            self.is_done = True
             self._reports.put(None)
 
     # ---- On the waiting thread ----
@@ -101,13 +107,23 @@ class Call:
         self.cancelled = True
         self._answers.put(None)
 
+    def ends_within(self, seconds: float) -> bool:
+        deadline = time.monotonic() + seconds
+        while not self.is_done and time.monotonic() < deadline:
+            time.sleep(TICK / 25)
+        return self.is_done
+
     def wait(self) -> None:
-        while not self.done.is_set():
-            with contextlib.suppress(queue.Empty):
+        while not self.is_done:
+            try:
                 report = self._reports.get(timeout=TICK)
-                if report and self.progress:
-                    self.progress(*report)
-                    self._answers.put(None)
+            except queue.Empty:
+                continue
+            if report and self.progress:
+                self.is_reporting = True
+                self.progress(*report)
+                self.is_reporting = False
+                self._answers.put(None)
 
 
 _running: set[Call] = set()
@@ -120,7 +136,7 @@ def _start(call: Call, work: Callable[[Call], T], results: list[T]) -> None:
     is_last_words = _exiting.is_set() and threading.current_thread() is threading.main_thread()
     if not is_last_words and not sys.is_finalizing():
         with contextlib.suppress(RuntimeError):
-            threading.Thread(None, call.work, "vernier", (work, results), daemon=True).start()
+            _thread.start_new_thread(call.work, (work, results))
             return
     call.has_thread = False
     call.work(work, results)
@@ -131,7 +147,7 @@ def run(work: Callable[[Call], T], progress: Progress | None = None) -> T:
     if progress is not None and not callable(progress):
         raise UsageError("`progress` must be a function of a stage and its fraction")
     outer = getattr(_this_thread, "call", None)
-    if outer and outer.progress and not outer.done.is_set() and not outer.cancelled:
+    if outer and outer.progress and not outer.is_done and not outer.cancelled:
         raise UsageError("Vernier cannot be called while it waits for `progress` to return")
     call = Call(progress)
     results: list[T] = []
@@ -141,7 +157,8 @@ def run(work: Callable[[Call], T], progress: Progress | None = None) -> T:
         call.wait()
     except BaseException as stop:
         call.cancel()
-        call.done.wait(None if isinstance(stop, Exception) else GRACE)
+        came_from_progress = call.is_reporting and isinstance(stop, Exception)
+        call.ends_within(math.inf if came_from_progress else GRACE)
         raise
     _this_thread.call = None
     if call.cancelled:  # by the exit, so this is a daemon thread
@@ -165,7 +182,7 @@ def _end_all() -> None:
     calls = list(_running)
     for call in calls:
         call.cancel()
-    have_ended = [call.done.wait(GRACE if may_leave else None) for call in calls]
+    have_ended = [call.ends_within(GRACE if may_leave else math.inf) for call in calls]
     if all(have_ended):
         _gpu.close()
 

@@ -4,7 +4,9 @@ One thread at a time holds it. A scene can be collected at any moment on any thr
 that holds it, so nothing waits to destroy a renderer: whoever next lets go of the GPU does that.
 """
 
+import _thread
 import collections
+import contextlib
 import ctypes
 import os
 import threading
@@ -62,11 +64,15 @@ def _sweep() -> None:
 
 def retire(scene: ScenePointer, destroy_scene: Callable[[], None]) -> None:
     """Calls `destroy_scene` once its renderers are gone."""
-    if _address(scene) in _state.renderers:
-        _state.retired.append((_address(scene), destroy_scene))
-        _sweep()
-    else:
+    if _address(scene) not in _state.renderers:
         destroy_scene()
+        return
+    _state.retired.append((_address(scene), destroy_scene))
+    if threading.get_ident() != threading.main_thread().ident:
+        _sweep()
+        return
+    with contextlib.suppress(RuntimeError):  # here Ctrl-C could leave the lock taken
+        _thread.start_new_thread(_sweep, ())
 
 
 class Loan:
@@ -104,6 +110,7 @@ class Loan:
 
 def close() -> None:
     with _state.lock:
+        _state.retired.clear()  # so that no thread is at them while the process ends
         _destroy_all()
 
 
