@@ -18,7 +18,8 @@ def pointer(array: NDArray[Any] | None, item: Any) -> Any:
 
 
 def _numbers(values: Any, what: str) -> NDArray[Any]:
-    if isinstance(values, np.ma.MaskedArray) and np.any(values.mask):
+    # Asking for np.ma would import it, which is slow.
+    if isinstance(values, np.ndarray) and np.any(getattr(values, "mask", False)):
         raise UsageError(f"{what} has masked values: leave those rows out")
     try:
         array: NDArray[Any] = np.asarray(values)

@@ -191,7 +191,7 @@ class Scene(SceneJobs):
                     call.stop_if_cancelled()
                     add(index, first)
                 call.report("measuring the points", 1)
-                return Deviations(distances, ids, _names(scene, ids))
+                return Deviations(distances, ids, _names(scene, ids) if with_objects else {})
 
         return _calls.run(work, progress)
 
