@@ -25,7 +25,7 @@ def landxml(code: int, content: str) -> str:
 def write_files() -> None:
     """A ramp that rises a metre for each metre east, a shot under it in zone 33, and a probe at rest."""
     import pyproj
-    import spiceypy
+    import spiceypy  # type: ignore[import-untyped]
 
     corners = [(0, 0), (100, 0), (100, 100), (0, 100)]
     points = "".join(
