@@ -31,7 +31,7 @@ def expect_working(scene: vernier.Scene, draws: bool = True) -> None:
 
 def measuring_opens_no_gpu() -> None:
     def has_driver() -> bool:
-        return "libvulkan" in Path("/proc/self/maps").read_text()
+        return "vulkan" in Path("/proc/self/maps").read_text()
 
     scene = vernier.load(slab())
     scene.deviate(shots(10))
