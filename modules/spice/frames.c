@@ -3,6 +3,7 @@
 #include "spice/parts.h"
 
 #include <cspice/SpiceZfc.h>
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -18,6 +19,7 @@ typedef struct {
     link link;
     SpiceInt base, body;
     double last_gap; /* the last time at which a CK gave no attitude, or NaN */
+    bool is_indexed; /* CSPICE has listed all of a CK's segments */
 } series;
 
 static series all_series[MOST_SERIES];
@@ -172,12 +174,24 @@ static vn_status fail_link(link stuck, const vn_spice_request *r, vn_error *err)
                    "no kernel gives frame %s at that time", name);
 }
 
-/* To find a gap, CSPICE reads every segment that spans the time. One picture asks many times. */
+/* CSPICE lists segments as it searches, and with each new file reads again all that span the time,
+   which in a gap takes the square of their number. A search for a time in none lists them first. */
+static void index_segments(series *ck)
+{
+    double turn[3][3], ticks;
+    SpiceBoolean found;
+    ckgp_c(ck->link.id, -DBL_MAX, 0, "J2000", turn, &ticks, &found);
+    ck->is_indexed = true;
+}
+
+/* One picture asks about one time again and again, and a gap is the slowest to find. */
 static bool cross_ck(link from, double time, double turn[3][3], SpiceInt *next)
 {
     series *known = series_of(from);
     if (known && known->last_gap == time)
         return false;
+    if (known && !known->is_indexed)
+        index_segments(known);
     SpiceBoolean found = false;
     ckfrot_c(from.id, time, turn, next, &found);
     if (known && !found && !failed_c())
