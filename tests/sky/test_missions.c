@@ -81,6 +81,7 @@ TEST(an_omm_is_the_same_in_each_spelling)
         write_text("a.json",
                    "[{\"EPOCH\":\"2006-06-25T07:58:18.143616\",\"MEAN_MOTION\":2.00491383,"
                    "\"ECCENTRICITY\":\"0.6877146\",\"INCLINATION\":64.1586,\"BSTAR\":1.1873e-4,"
+                   "\"CCSDS_OMM_VERS\":\"2.0\","
                    "\"RA_OF_ASC_NODE\":279.0717,\"ARG_OF_PERICENTER\":264.7651,"
                    "\"MEAN_ANOMALY\":20.2257,\"NORAD_CAT_ID\":8195,\"DECAY_DATE\":null}]"),
         write_text("a.csv", "\xef\xbb\xbfOBJECT_NAME;EPOCH;MEAN_MOTION;ECCENTRICITY;INCLINATION;"

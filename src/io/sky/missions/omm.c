@@ -30,10 +30,11 @@ typedef struct {
     const vn_allocator *mem;
     vn_element_sets sets;
     vn_element_set set;
-    unsigned given;               /* a bit for each of the numbers */
-    bool has_epoch, has_fraction; /* of a second, in the epoch */
-    double microseconds;          /* of the epoch, which Space-Track's older records give apart */
-    char lines[2][80];            /* of a TLE */
+    unsigned given; /* a bit for each of the numbers */
+    bool has_version, has_epoch;
+    bool has_fraction;   /* of a second, in the epoch */
+    double microseconds; /* of the epoch, which Space-Track's older records give apart */
+    char lines[2][80];   /* of a TLE */
 } reading;
 
 /* The first keyword that the record needs and lacks, or NULL. */
@@ -51,8 +52,10 @@ static vn_status end_record(reading *r, vn_error *err)
 {
     vn_element_set *set = &r->set;
     bool has_lines = *r->lines[0] || *r->lines[1];
-    if (!r->given && !r->has_epoch && !*set->name && !has_lines)
+    if (!r->given && !r->has_epoch && !*set->name && !has_lines) {
+        r->has_version = false;
         return VN_OK;
+    }
     const char *missing = missing_element(r);
     if (missing && has_lines)
         VN_TRY(vn_read_tle_lines(r->lines[0], r->lines[1], set, err));
@@ -128,12 +131,17 @@ static vn_status take_field(void *context, const char *key, const char *value, v
     return VN_OK;
 }
 
-/* In KVN a message ends where the next one starts. */
+/* In KVN a message ends where the next one states its version. In a record of JSON or CSV that key
+   may stand anywhere. */
 static vn_status take_any_field(void *context, const char *key, const char *value, vn_error *err)
 {
-    const reading *r = context;
-    bool starts_next = r->given && vn_same_word(key, "CCSDS_OMM_VERS");
-    return take_field(context, starts_next ? VN_END_OF_RECORD : key, value, err);
+    reading *r = context;
+    if (!vn_same_word(key, "CCSDS_OMM_VERS"))
+        return take_field(context, key, value, err);
+    if (r->has_version)
+        VN_TRY(end_record(r, err));
+    r->has_version = true;
+    return VN_OK;
 }
 
 vn_status vn_read_omm(vn_builder *builder, const vn_load_options *options, vn_error *err)
