@@ -381,9 +381,20 @@ TEST(a_model_is_mounted_on_a_satellite_by_its_number)
     refused(vn_scene_load(scene, astray.text, NULL, NULL, err), VN_BAD_FILE, "models[0].frame");
 }
 
+/* At the solstice it is 90 - 48 + 23.44 degrees high, at noon on the meridian of Greenwich. */
+TEST(an_observer_of_the_sun_or_a_planet_stands_on_earth)
+{
+    run(0, "vernier events Sun --find pass --observer 48,0 --start 2026-06-21 --stop 2026-06-22 "
+           "--step 3600 --json");
+    assert_near(number("events/0/elevation"), 65.44, 0.01);
+    run(0, "vernier locate Mars --observer 48,0 --time 2026-06-21 --json");
+    assert_string_equal(json_string_value(result("from")), "Earth");
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {IN_SCENE(a_model_is_mounted_on_a_satellite_by_its_number),
+    const struct CMUnitTest tests[] = {CASE(an_observer_of_the_sun_or_a_planet_stands_on_earth),
+                                       IN_SCENE(a_model_is_mounted_on_a_satellite_by_its_number),
                                        IN_SCENE(records_may_hold_the_two_lines_of_a_tle),
                                        IN_SCENE(an_omm_is_the_same_in_each_spelling),
                                        IN_SCENE(deep_space_and_resonance_are_those_of_skyfield),

@@ -238,6 +238,15 @@ vn_status vn_sight_at(vn_sighting *s, vn_time time, vn_course *out, vn_error *er
     return s->flags ? allow_for_light(s, &now, out, err) : VN_OK;
 }
 
+/* Its parent, or else itself. But nobody stands on the Sun, so a site for a planet is on Earth. */
+static const char *usual_centre(const vn_scene *scene, const vn_sighting *s)
+{
+    const char *parent = s->target.body->given.parent, *name = parent ? parent : s->target.name;
+    vn_named_body centre, earth;
+    bool is_star = find_by_name(scene, name, &centre) && centre.body->given.flags & VN_BODY_STAR;
+    return s->has_site && is_star && find_by_name(scene, "Earth", &earth) ? earth.name : name;
+}
+
 vn_status vn_start_sighting(vn_scene *scene, const vn_sight *given, vn_sighting *out, vn_error *err)
 {
     vn_sight sight;
@@ -245,8 +254,8 @@ vn_status vn_start_sighting(vn_scene *scene, const vn_sight *given, vn_sighting 
     VN_REQUIRE(scene && sight.target, err);
     *out = (vn_sighting){scene, .flags = sight.flags, .has_site = sight.site != NULL};
     VN_TRY(vn_find_named_body(scene, sight.target, &out->target, err));
-    const char *from = sight.from ? sight.from : out->target.body->given.parent;
-    VN_TRY(vn_find_named_body(scene, from ? from : out->target.name, &out->centre, err));
+    const char *from = sight.from ? sight.from : usual_centre(scene, out);
+    VN_TRY(vn_find_named_body(scene, from, &out->centre, err));
     if (!sight.site)
         return VN_OK;
     if (!(fabs(sight.site[0]) <= 90) || !vn_within(vn_load(sight.site), 1e12))
