@@ -391,23 +391,46 @@ TEST(an_observer_of_the_sun_or_a_planet_stands_on_earth)
     assert_string_equal(json_string_value(result("from")), "Earth");
 }
 
+/* `states` may start with more keywords, and must end the metadata. */
+static path write_oem(const char *centre, const char *states)
+{
+    return write_text("a.oem",
+                      "CCSDS_OEM_VERS = 2.0\nMETA_START\nOBJECT_NAME = A\nREF_FRAME = ICRF\n"
+                      "CENTER_NAME = %s\nTIME_SYSTEM = UTC\n%s",
+                      centre, states);
+}
+
+#define AT_REST "META_STOP\n2020-001T00:00:00 0 0 0 0 0 0\n2020-001T00:02:00 0 0 0 0 0 0\n"
+
+/* Earth is 81.30057 times as heavy as the Moon. */
+TEST(an_oem_may_be_about_the_barycentre_of_earth_and_the_moon)
+{
+    load_named(VN_SOLAR_SYSTEM);
+    load(write_oem("EARTH-MOON BARYCENTER", AT_REST), NULL);
+    const char *time = "2020-01-01T00:01Z";
+    assert_near(located("A", "Moon", time).distance / located("A", "Earth", time).distance,
+                81.30057, 1e-4);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {CASE(an_observer_of_the_sun_or_a_planet_stands_on_earth),
-                                       IN_SCENE(a_model_is_mounted_on_a_satellite_by_its_number),
-                                       IN_SCENE(records_may_hold_the_two_lines_of_a_tle),
-                                       IN_SCENE(an_omm_is_the_same_in_each_spelling),
-                                       IN_SCENE(deep_space_and_resonance_are_those_of_skyfield),
-                                       IN_SCENE(elements_are_read_as_they_are_saved),
-                                       IN_SCENE(satellites_are_not_merged_in_silence),
-                                       IN_SCENE(an_oem_is_read_as_it_is_saved),
-                                       IN_SCENE(segments_keep_their_interpolation_and_their_gaps),
-                                       IN_SCENE(an_oem_in_xml_may_turn_with_earth),
-                                       IN_SCENE(a_bad_checksum_and_a_decayed_orbit_are_named),
-                                       IN_SCENE(what_is_past_a_limit_is_refused),
-                                       CASE(passes_are_those_of_skyfield),
-                                       IN_SCENE(the_moon_hides_the_sun_from_mexico),
-                                       CASE(the_moon_was_eclipsed_in_november_2022),
-                                       IN_SCENE(real_files_give_the_published_answers)};
+    const struct CMUnitTest tests[] = {
+        IN_SCENE(an_oem_may_be_about_the_barycentre_of_earth_and_the_moon),
+        CASE(an_observer_of_the_sun_or_a_planet_stands_on_earth),
+        IN_SCENE(a_model_is_mounted_on_a_satellite_by_its_number),
+        IN_SCENE(records_may_hold_the_two_lines_of_a_tle),
+        IN_SCENE(an_omm_is_the_same_in_each_spelling),
+        IN_SCENE(deep_space_and_resonance_are_those_of_skyfield),
+        IN_SCENE(elements_are_read_as_they_are_saved),
+        IN_SCENE(satellites_are_not_merged_in_silence),
+        IN_SCENE(an_oem_is_read_as_it_is_saved),
+        IN_SCENE(segments_keep_their_interpolation_and_their_gaps),
+        IN_SCENE(an_oem_in_xml_may_turn_with_earth),
+        IN_SCENE(a_bad_checksum_and_a_decayed_orbit_are_named),
+        IN_SCENE(what_is_past_a_limit_is_refused),
+        CASE(passes_are_those_of_skyfield),
+        IN_SCENE(the_moon_hides_the_sun_from_mexico),
+        CASE(the_moon_was_eclipsed_in_november_2022),
+        IN_SCENE(real_files_give_the_published_answers)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,6 +7,8 @@
 
 #define SLACK 1e-6 /* seconds past an end, for the rounding of a time that names it */
 
+#define MOON_SHARE 0.01215058427 /* of its mass and Earth's together */
+
 typedef struct {
     vn_motion motion;
     vn_allocator mem;
@@ -92,6 +94,11 @@ static vn_status table_state(const vn_motion *motion, const vn_moment *moment, v
         vn_course centre = {0};
         if (!vn_same_word(segment->centre, parent))
             VN_TRY(vn_course_of_centre(moment, segment->centre, parent, &centre, err));
+        if (segment->is_about_earth_and_moon) {
+            vn_course moon;
+            VN_TRY(vn_course_of_centre(moment, "Moon", "Earth", &moon, err));
+            centre = vn_join_courses(centre, moon, MOON_SHARE);
+        }
         *out = vn_join_courses(course_in_icrf(segment, moment->time), centre, 1);
         return VN_OK;
     }

@@ -18,6 +18,7 @@ typedef struct {
     vn_earth_frame frame;
     vn_time frame_epoch;
     char centre[64];
+    bool is_about_earth_and_moon; /* their barycentre; `centre` is then Earth */
 } vn_segment;
 
 /* Adds it to the model's body of that name, which is made if need be. Where segments overlap, the

@@ -102,11 +102,15 @@ static vn_status choose_span(reading *r, vn_span *span, vn_error *err)
 static vn_status settle_planet(reading *r, vn_segment *segment, vn_error *err)
 {
     size_t length = vn_word_length(segment->centre);
-    bool is_barycentre =
-        vn_same_start(segment->centre + length, " BARYCENT", strlen(" BARYCENT")) &&
-        vn_is_one_of(segment->centre, length,
-                     " MERCURY VENUS MARS JUPITER SATURN URANUS NEPTUNE PLUTO ");
-    if (!is_barycentre)
+    if (!vn_same_start(segment->centre + length, " BARYCENT", strlen(" BARYCENT")))
+        return VN_OK;
+    if (vn_is_one_of(segment->centre, length, " EARTH EARTH-MOON ")) {
+        segment->is_about_earth_and_moon = true;
+        snprintf(segment->centre, sizeof segment->centre, "Earth");
+        return VN_OK;
+    }
+    if (!vn_is_one_of(segment->centre, length,
+                      " MERCURY VENUS MARS JUPITER SATURN URANUS NEPTUNE PLUTO "))
         return VN_OK;
     segment->centre[length] = '\0';
     return vn_model_warn(
