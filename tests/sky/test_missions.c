@@ -412,9 +412,18 @@ TEST(an_oem_may_be_about_the_barycentre_of_earth_and_the_moon)
                 81.30057, 1e-4);
 }
 
+TEST(an_oem_that_contradicts_itself_is_told_of)
+{
+    load(write_oem("EARTH", AT_REST "2020-001T00:02:00 0 0 0 1 0 0\n"), NULL);
+    assert_true(has_warning("a time has two velocities"));
+    path late = write_oem("EARTH", "USEABLE_START_TIME = 2020-002T00:00:00\n" AT_REST);
+    refused(vn_scene_load(scene, late.text, NULL, NULL, err), VN_BAD_FILE, "its useable times");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        IN_SCENE(an_oem_that_contradicts_itself_is_told_of),
         IN_SCENE(an_oem_may_be_about_the_barycentre_of_earth_and_the_moon),
         CASE(an_observer_of_the_sun_or_a_planet_stands_on_earth),
         IN_SCENE(a_model_is_mounted_on_a_satellite_by_its_number),

@@ -30,6 +30,7 @@ typedef struct {
     vn_state state; /* of XML, as its elements come */
     unsigned given; /* a bit for each of its six numbers, and one for its time */
     bool in_covariance, has_covariance, assumes_method;
+    bool has_burn; /* a time came twice, with two velocities */
 } reading;
 
 static vn_status choose_frame(const metadata *meta, vn_segment *segment, vn_error *err)
@@ -91,6 +92,9 @@ static vn_status choose_span(reading *r, vn_span *span, vn_error *err)
         span->from = held.from;
     if (vn_time_delta(span->to, held.to) > 0)
         span->to = held.to;
+    if (vn_time_delta(span->to, span->from) < 0)
+        return vn_fail(err, VN_BAD_FILE, "no state of '%s' is within its useable times",
+                       meta->object);
     if (vn_time_delta(stop, held.to) > 1)
         return vn_model_warn(r->model, err, "states_end_early",
                              "the states of '%s' end before their STOP_TIME: it may be cut short",
@@ -166,8 +170,10 @@ static vn_status add_state(reading *r, vn_state state, vn_error *err)
     vn_store(state.velocity, vn_scale(vn_load(state.velocity), 1000));
     const vn_state *last = vn_last(&r->states);
     double step = last ? vn_time_delta(state.time, last->time) : 1;
-    if (last && step == 0 && vn_equal(vn_load(state.position), vn_load(last->position)))
+    if (last && step == 0 && vn_equal(vn_load(state.position), vn_load(last->position))) {
+        r->has_burn |= !vn_equal(vn_load(state.velocity), vn_load(last->velocity));
         return VN_OK;
+    }
     if (step < 1e-6)
         return vn_fail(err, VN_BAD_FILE, "the times of a segment's states must rise");
     return vn_push(&r->model->host.mem, &r->states, state) ? VN_OK : vn_fail_memory(err);
@@ -242,6 +248,10 @@ static vn_status read_message(reading *r, const vn_input *input, const char *enc
         VN_TRY(vn_model_warn(r->model, err, "interpolation_assumed",
                              "a segment lacks its interpolation or its degree, which are taken to "
                              "be Lagrange and 7"));
+    if (r->has_burn)
+        VN_TRY(vn_model_warn(r->model, err, "interpolation_assumed",
+                             "a time has two velocities, of which the second is dropped, so states "
+                             "near it are smoothed; a manoeuvre should start a new segment"));
     if (r->has_covariance)
         VN_TRY(vn_model_warn(r->model, err, "values_not_read", "its covariances are not read"));
     return VN_OK;
