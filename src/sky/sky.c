@@ -4,6 +4,7 @@
 
 #include "sky/catalogue/catalogue.h"
 #include "sky/missions/craft.h"
+#include "sky/missions/doubts.h"
 #include "sky/missions/figures.h"
 #include "sky/missions/ride.h"
 #include "sky/theory.h"
@@ -72,6 +73,8 @@ vn_status vn_scene_set_time(vn_scene *scene, vn_time time, vn_error *err)
     vn_status status = vn_sky_update(scene, &sky, err);
     if (!status)
         status = warn_of_lapsed_theories(sky, err);
+    if (!status)
+        status = vn_sky_warn_of_doubts(sky, err);
     if (!status)
         status = vn_sky_check_craft(sky, err);
     if (!status)

@@ -66,7 +66,7 @@ typedef struct vn_sky {
     bool unlabelled, untraced;
     bool ecliptic;          /* the inertial XY plane is the ecliptic, not the equator */
     bool has_left_theories; /* the years that they cover, and has warned of it */
-    bool has_told_of_absence;
+    bool has_told_of_absence, has_told_of_age, has_told_of_stray;
     VN_ARRAY(vn_key) flight;
     VN_ARRAY(struct vn_craft) craft;
     vn_rider rider;

@@ -420,9 +420,24 @@ TEST(an_oem_that_contradicts_itself_is_told_of)
     refused(vn_scene_load(scene, late.text, NULL, NULL, err), VN_BAD_FILE, "its useable times");
 }
 
+TEST(a_picture_tells_of_old_elements_and_of_a_missing_centre)
+{
+    load_named(VN_SOLAR_SYSTEM);
+    vn_model satellite = load(write_text("a.tle", LINE_1 LINE_2), NULL);
+    ok(vn_scene_set_time(scene, when("2006-07-20"), err));
+    assert_false(has_warning("30 days"));
+    ok(vn_scene_set_time(scene, when("2006-07-30"), err));
+    assert_true(has_warning("30 days"));
+    ok(vn_model_remove(scene, satellite, err));
+    load(write_oem("BENNU", AT_REST), NULL);
+    ok(vn_scene_set_time(scene, when("2020-01-01T00:01Z"), err));
+    assert_true(has_warning("'A' moves about 'BENNU', which the scene lacks"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        IN_SCENE(a_picture_tells_of_old_elements_and_of_a_missing_centre),
         IN_SCENE(an_oem_that_contradicts_itself_is_told_of),
         IN_SCENE(an_oem_may_be_about_the_barycentre_of_earth_and_the_moon),
         CASE(an_observer_of_the_sun_or_a_planet_stands_on_earth),

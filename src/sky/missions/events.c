@@ -2,6 +2,7 @@
    while the event lasts. It is sampled in even steps. Each dip between samples is refined by golden
    section, so an event shorter than a step is found too, and its ends by bisection. */
 #include "base/parallel.h"
+#include "sky/missions/doubts.h"
 #include "sky/missions/figures.h"
 
 #define MOST_STEPS 2e6

@@ -2,6 +2,7 @@
 #include "sky/missions/figures.h"
 
 #include "scene/provenance.h"
+#include "sky/missions/doubts.h"
 
 #include <stdio.h>
 

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "sky/missions/craft.h"
+#include "sky/missions/doubts.h"
 #include "sky/missions/figures.h"
 #include "sky/theory.h"
 #include "space/ellipsoid.h"
@@ -263,36 +264,6 @@ vn_status vn_start_sighting(vn_scene *scene, const vn_sight *given, vn_sighting 
     out->zenith = vn_direction_of(sight.site[0], sight.site[1]);
     out->site =
         vn_ellipsoid_point(vn_measured_radii(scene, &out->centre), out->zenith, sight.site[2]);
-    return VN_OK;
-}
-
-bool vn_scene_has_warning(const vn_scene *scene, const char *code)
-{
-    for (size_t i = 0; vn_scene_warning(scene, i); i++)
-        if (strcmp(vn_scene_warning_code(scene, i), code) == 0)
-            return true;
-    return false;
-}
-
-vn_status vn_warn_of_notes(const vn_sighting *s, vn_error *err)
-{
-    if (s->notes & VN_NOTE_OLD_ELEMENTS && !vn_scene_has_warning(s->scene, "elements_old"))
-        VN_TRY(vn_scene_warn(s->scene, err, "elements_old",
-                             "a time is more than 30 days from the epoch of the satellite's "
-                             "elements, so its place may be far off"));
-    if (s->notes & VN_NOTE_OUTSIDE_THEORY && !vn_scene_has_warning(s->scene, "time_outside_theory"))
-        VN_TRY(vn_scene_warn(s->scene, err, "time_outside_theory",
-                             "a time is outside the years " VN_THEORY_YEARS " of the built-in "
-                             "ephemerides, so bodies may be degrees from their places"));
-    if (s->notes & VN_NOTE_BARYCENTRE && !vn_scene_has_warning(s->scene, "barycentre_used"))
-        VN_TRY(vn_scene_warn(s->scene, err, "barycentre_used",
-                             "the kernels lack a planet's centre, so the barycentre of it and its "
-                             "moons stands for it"));
-    if (s->notes & VN_NOTE_NOT_FROM_KERNELS && !vn_scene_has_warning(s->scene, "not_from_kernels"))
-        VN_TRY(vn_scene_warn(s->scene, err, "not_from_kernels",
-                             "the kernels do not lead from '%.80s' to '%.80s', so a body's own "
-                             "orbit fills in",
-                             s->centre.name, s->target.name));
     return VN_OK;
 }
 

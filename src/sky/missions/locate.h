@@ -43,8 +43,5 @@ VN_SHARED vn_status vn_course_of_centre(const vn_moment *moment, const char *cen
                                         const char *parent, vn_course *out, vn_error *err);
 /* From the body's axes: by a mission's file, or else its pointing rules, or else its spin. */
 vn_mat3 vn_axes_at(const vn_scene *scene, const vn_named_body *named, vn_time time);
-bool vn_scene_has_warning(const vn_scene *scene, const char *code);
-/* Gives the scene a warning for each note that it has none for. */
-vn_status vn_warn_of_notes(const vn_sighting *sighting, vn_error *err);
 
 #endif

@@ -11,6 +11,7 @@
 #define VN_SGP4_J2 0.001082616
 #define VN_SGP4_J3 (-0.00000253881)
 
+#define VN_SGP4_FRESH (30.0 * 86400)    /* seconds from its epoch, within which a set is trusted */
 #define VN_SGP4_REACH (36525.0 * 86400) /* seconds from its epoch, within which a set is used */
 
 typedef struct {

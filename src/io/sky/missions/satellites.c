@@ -10,7 +10,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { MOST_SETS = 500000, FRESH_DAYS = 30, SMALLEST_CATALOGUE = 33 };
+enum { MOST_SETS = 500000, SMALLEST_CATALOGUE = 33 };
 
 typedef struct {
     vn_motion motion;
@@ -42,7 +42,7 @@ static vn_status satellite_state(const vn_motion *motion, const vn_moment *momen
                           "%s at %s, %ld days %s the epoch of its elements", fault,
                           err ? vn_time_format(moment->time, true, text) : "", lround(days),
                           minutes < 0 ? "before" : "after");
-    out->notes = days > FRESH_DAYS ? VN_NOTE_OLD_ELEMENTS : 0;
+    out->notes = fabs(moment->utc - orbit->epoch) > VN_SGP4_FRESH ? VN_NOTE_OLD_ELEMENTS : 0;
     *out = vn_turn_course(moment->from_teme, *out);
     return VN_OK;
 }
