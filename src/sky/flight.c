@@ -86,7 +86,7 @@ static vn_vec3 turn_between(vn_vec3 from, vn_vec3 to, double t)
     from = vn_unit(from);
     to = vn_unit(to);
     vn_vec3 normal = vn_cross(from, to);
-    double angle = atan2(vn_length(normal), vn_dot(from, to));
+    double angle = vn_angle_between(from, to);
     vn_vec3 axis = vn_length(normal) > 1e-12 ? vn_unit(normal) : vn_perpendicular(from);
     return vn_apply(vn_rotation(axis, angle * t), from);
 }

@@ -73,11 +73,6 @@ double vn_seen_magnitude(const vn_sky *sky, const vn_seen *seen)
 #define HIGHEST_GROUND 0.01 /* radii. A place below it, or in a body's air, is on that body */
 #define TWILIGHT_SHARE 0.02 /* of the star: with less of it, stars come out in an eclipse */
 
-static double angle_between(vn_vec3 a, vn_vec3 b)
-{
-    return atan2(vn_length(vn_cross(a, b)), vn_dot(a, b));
-}
-
 /* From its centre to its ellipsoid, along a unit vector in world axes. */
 static double radius_toward(const vn_placed *placed, vn_vec3 direction)
 {
@@ -120,11 +115,11 @@ static double share_past(const vn_sky *sky, const vn_placed *body, const vn_pos 
                          double delay, vn_vec3 to_star, double star_angle, double body_angle)
 {
     vn_vec3 to_body = vn_delta(&body->centre, place);
-    if (angle_between(to_body, to_star) > star_angle + body_angle + VN_FASTEST_CASTER)
+    if (vn_angle_between(to_body, to_star) > star_angle + body_angle + VN_FASTEST_CASTER)
         return 1;
     double way = vn_max(vn_dot(to_body, vn_unit(to_star)), 0);
     to_body = vn_sky_to_caster(sky, body, place, delay, way);
-    return 1 - vn_eclipsed_share(star_angle, body_angle, angle_between(to_body, to_star));
+    return 1 - vn_eclipsed_share(star_angle, body_angle, vn_angle_between(to_body, to_star));
 }
 
 vn_daylight vn_sky_daylight(const vn_sky *sky, const vn_pos *place)
@@ -153,7 +148,7 @@ vn_daylight vn_sky_daylight(const vn_sky *sky, const vn_pos *place)
         /* A body that holds the place on its way, as a spacecraft's marker does, casts nothing. */
         if (distance > vn_length(to_star) || distance < 0.9 * radius)
             continue;
-        double apart = angle_between(to_body, to_star);
+        double apart = vn_angle_between(to_body, to_star);
         double past = share_past(sky, other, place, delay, to_star, star_angle,
                                  asin(vn_min(radius / distance, 1)));
         double air_height = other->body->given.air_height;

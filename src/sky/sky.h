@@ -114,6 +114,12 @@ static inline bool vn_placed_is_visible(const vn_placed *placed)
            !vn_placed_object(placed)->hidden;
 }
 
+/* In radians. It keeps its digits near 0 and near pi, and takes vectors of any length. */
+static inline double vn_angle_between(vn_vec3 a, vn_vec3 b)
+{
+    return atan2(vn_length(vn_cross(a, b)), vn_dot(a, b));
+}
+
 /* From world axes, about the centre, to where the body is the unit ball. */
 static inline vn_mat3 vn_placed_to_unit(const vn_placed *placed)
 {

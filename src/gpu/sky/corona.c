@@ -28,8 +28,7 @@ static cover find_cover(const vn_sky *sky, const vn_seen *star)
         const vn_seen *body = &sky->seen.items[sky->hiders.items[i]];
         if (body->distance >= star->distance || body->placed->body->given.air_height > 0)
             continue;
-        double apart = atan2(vn_length(vn_cross(body->centre, star->centre)),
-                             vn_dot(body->centre, star->centre));
+        double apart = vn_angle_between(body->centre, star->centre);
         double share = 1 - vn_eclipsed_share(angular_radius(star), angular_radius(body), apart);
         if (share < least.share)
             least = (cover){share, body};

@@ -27,14 +27,7 @@ typedef enum { ANY, ALL } extent;
 
 static vn_time time_at(const search *s, double seconds)
 {
-    vn_time time = s->given.start;
-    vn_time_add(&time, seconds, NULL);
-    return time;
-}
-
-static double angle_between(vn_vec3 a, vn_vec3 b)
-{
-    return atan2(vn_length(vn_cross(a, b)), vn_dot(a, b));
+    return vn_time_after(s->given.start, seconds);
 }
 
 /* From an ellipsoid's centre to its limb, on the side of another direction. */
@@ -49,7 +42,7 @@ static double limb_angle(const search *s, const vn_named_body *body, vn_time tim
     vn_vec3 across = vn_largest(normal) > 0 ? vn_cross(normal, ahead) : vn_perpendicular(ahead);
     double sine = vn_min(1 / vn_length(to_ball), 1);
     vn_vec3 tangent = vn_along(vn_scale(ahead, sqrt(1 - sine * sine)), across, sine);
-    return angle_between(centre, vn_apply(axes, vn_mul(tangent, radii)));
+    return vn_angle_between(centre, vn_apply(axes, vn_mul(tangent, radii)));
 }
 
 static vn_status measure(search *s, extent hidden, double at, sample *out)
@@ -61,13 +54,13 @@ static vn_status measure(search *s, extent hidden, double at, sample *out)
     if (s->given.kind == VN_EVENT_PASS) {
         vn_vec3 up =
             vn_apply(vn_axes_at(s->target.scene, &s->target.centre, time), s->target.zenith);
-        out->margin = angle_between(up, target.position) - (90 - s->given.elevation) * VN_DEGREE;
+        out->margin = vn_angle_between(up, target.position) - (90 - s->given.elevation) * VN_DEGREE;
     } else if (s->given.kind != VN_EVENT_CLOSEST) {
         VN_TRY(vn_sight_at(&s->screen, time, &screen, s->err));
         double own = limb_angle(s, &s->target.target, time, target.position, screen.position);
         double limb = limb_angle(s, &s->screen.target, time, screen.position, target.position);
-        out->margin =
-            angle_between(target.position, screen.position) - limb + (hidden == ALL ? own : -own);
+        out->margin = vn_angle_between(target.position, screen.position) - limb +
+                      (hidden == ALL ? own : -own);
         if (vn_length(screen.position) > vn_length(target.position))
             out->margin = VN_PI; /* it passes behind */
     }

@@ -11,8 +11,8 @@
 
 /* Seconds. Over less, a velocity gives the move better than the difference of two far places. */
 #define SHORT_DELAY 0.05
-#define HIGHEST_SPINNING_EYE                                                                       \
-    1.1 /* radii. Farther out, an eye in a turning frame has no such speed */
+/* Radii. Farther out, an eye in a turning frame is not taken to turn with the body. */
+#define HIGHEST_SPINNING_EYE 1.1
 
 enum { MOST_AIMS = 6 };
 
@@ -21,15 +21,9 @@ bool vn_sky_has_light_time(const vn_sky *sky)
     return sky->sight_flags || *sky->rider.instrument;
 }
 
-static vn_time earlier(vn_time time, double seconds)
-{
-    vn_time_add(&time, -seconds, NULL);
-    return time;
-}
-
 vn_time vn_placed_time(const vn_sky *sky, const vn_placed *placed)
 {
-    return earlier(sky->time, placed->delay);
+    return vn_time_after(sky->time, -placed->delay);
 }
 
 static const vn_placed *parent_of(const vn_sky *sky, const vn_placed *placed)
@@ -94,8 +88,9 @@ static vn_vec3 spin_velocity(const vn_sky *sky, const vn_placed *placed, const v
     if (vn_length(fixed) > HIGHEST_SPINNING_EYE * placed->body->radius)
         return vn_splat(0);
     vn_named_body named = vn_named_of(placed);
-    vn_vec3 before = vn_apply(vn_axes_at(sky->scene, &named, earlier(sky->time, 0.5)), fixed);
-    vn_vec3 after = vn_apply(vn_axes_at(sky->scene, &named, earlier(sky->time, -0.5)), fixed);
+    vn_vec3 before =
+        vn_apply(vn_axes_at(sky->scene, &named, vn_time_after(sky->time, -0.5)), fixed);
+    vn_vec3 after = vn_apply(vn_axes_at(sky->scene, &named, vn_time_after(sky->time, 0.5)), fixed);
     return vn_sub(after, before);
 }
 
@@ -160,7 +155,7 @@ static void find_delay(const vn_sky *sky, vn_placed *placed)
     vn_vec3 shift = vn_scale(now.velocity, -guess);
     then = now;
     if (is_covered && guess > SHORT_DELAY) {
-        is_covered = find_course(sky, placed, earlier(sky->time, guess), &then);
+        is_covered = find_course(sky, placed, vn_time_after(sky->time, -guess), &then);
         shift = is_covered ? vn_sub(then.position, now.position) : vn_splat(0);
     }
     placed->is_absent |= !is_covered;

@@ -7,13 +7,12 @@
 #include "sky/missions/craft.h"
 #include "sky/missions/doubts.h"
 #include "sky/missions/figures.h"
+#include "sky/missions/light_time.h"
 #include "sky/theory.h"
 #include "space/ellipsoid.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-
-#define LIGHT_SPEED 299792458.0
 
 enum { LONGEST_LINE = 34 };
 
@@ -44,12 +43,6 @@ vn_status vn_find_named_body(const vn_scene *scene, const char *name, vn_named_b
     return is_found ? VN_OK : vn_fail_body_name(scene, name, err);
 }
 
-static vn_time later(vn_time time, double seconds)
-{
-    vn_time_add(&time, seconds, NULL);
-    return time;
-}
-
 /* By the body's orbit or states, with the velocity from two nearby places. */
 static vn_status given_course(const vn_named_body *named, vn_time time, vn_course *out,
                               vn_error *err)
@@ -66,7 +59,7 @@ static vn_status given_course(const vn_named_body *named, vn_time time, vn_cours
         }
     }
     for (int i = 0; i < 3; i++) {
-        vn_time then = later(time, (i - 1) * step);
+        vn_time then = vn_time_after(time, (i - 1) * step);
         if (given->orbit) {
             vn_conic conic = vn_body_conic(named->body, then);
             places[i] = vn_conic_position(&conic);
@@ -199,7 +192,7 @@ static vn_course site_course(const vn_sighting *s, vn_time time)
 {
     vn_vec3 places[3] = {0};
     for (int i = 0; i < 3 && s->has_site; i++)
-        places[i] = vn_apply(vn_axes_at(s->scene, &s->centre, later(time, i - 1)), s->site);
+        places[i] = vn_apply(vn_axes_at(s->scene, &s->centre, vn_time_after(time, i - 1)), s->site);
     return (vn_course){places[1], vn_scale(vn_sub(places[2], places[0]), 0.5)};
 }
 
@@ -212,17 +205,17 @@ static vn_status allow_for_light(const vn_sighting *s, const vn_moment *now, vn_
     VN_TRY(course_between(now, &s->target, NULL, &target, err));
     vn_course observer = vn_join_courses(target, *seen, -1);
     for (int step = 0; step < 3; step++) {
-        double delay = vn_length(seen->position) / LIGHT_SPEED;
-        vn_moment then = vn_moment_at(s->scene, later(now->time, -delay));
+        double delay = vn_length(seen->position) / VN_LIGHT_SPEED;
+        vn_moment then = vn_moment_at(s->scene, vn_time_after(now->time, -delay));
         VN_TRY(course_between(&then, &s->target, NULL, &target, err));
         seen->position = vn_sub(target.position, observer.position);
     }
     vn_vec3 toward = vn_unit(seen->position);
     double delay_rate = vn_dot(toward, vn_sub(target.velocity, observer.velocity)) /
-                        (LIGHT_SPEED + vn_dot(toward, target.velocity));
+                        (VN_LIGHT_SPEED + vn_dot(toward, target.velocity));
     seen->velocity = vn_sub(vn_scale(target.velocity, 1 - delay_rate), observer.velocity);
     if (s->flags & VN_SIGHT_ABERRATION) {
-        vn_vec3 axis = vn_cross(toward, vn_scale(observer.velocity, 1 / LIGHT_SPEED));
+        vn_vec3 axis = vn_cross(toward, vn_scale(observer.velocity, 1 / VN_LIGHT_SPEED));
         double angle = asin(vn_min(vn_length(axis), 1));
         *seen = vn_turn_course(vn_rotation(vn_unit(axis), angle), *seen);
     }
@@ -292,8 +285,8 @@ static void find_angles(const vn_sighting *s, vn_time time, vn_vec3 seen, vn_loc
 static void find_apparent_velocity(vn_sighting *s, vn_time time, vn_course *seen)
 {
     vn_course before, after;
-    if (vn_sight_at(s, later(time, -1), &before, NULL) == VN_OK &&
-        vn_sight_at(s, later(time, 1), &after, NULL) == VN_OK)
+    if (vn_sight_at(s, vn_time_after(time, -1), &before, NULL) == VN_OK &&
+        vn_sight_at(s, vn_time_after(time, 1), &after, NULL) == VN_OK)
         seen->velocity = vn_scale(vn_sub(after.position, before.position), 0.5);
 }
 

@@ -124,6 +124,13 @@ bool vn_sourced_axes(const vn_body_data *body, const char *name, const vn_moment
 /* Sorts them, and joins those that touch. */
 VN_SHARED void vn_join_spans(vn_spans *spans);
 
+/* `seconds` may be negative. It must be finite, and far from the ends of time. */
+static inline vn_time vn_time_after(vn_time time, double seconds)
+{
+    vn_time_add(&time, seconds, NULL);
+    return time;
+}
+
 static inline vn_course vn_turn_course(vn_mat3 rotation, vn_course course)
 {
     return (vn_course){vn_apply(rotation, course.position), vn_apply(rotation, course.velocity),

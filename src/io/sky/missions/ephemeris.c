@@ -22,7 +22,7 @@ static vn_status ask_for_axes(const vn_moment *moment, vn_spice_request *request
                               vn_error *err)
 {
     const vn_kernel_set set = {moment->scene};
-    request->time = (double)moment->time.seconds + moment->time.fraction;
+    request->time = vn_spice_seconds(moment->time);
     vn_status status = vn_ask_kernels(&set, request, err);
     if (status == VN_OUT_OF_RANGE && err) {
         vn_spans spans = {0};

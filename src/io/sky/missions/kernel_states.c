@@ -8,7 +8,7 @@ enum { LONGEST_CHAIN = 64, EARTH = 399 };
 
 static vn_status ask(const vn_moment *moment, vn_spice_request *request, vn_error *err)
 {
-    request->time = (double)moment->time.seconds + moment->time.fraction;
+    request->time = vn_spice_seconds(moment->time);
     return vn_ask_kernels(&(vn_kernel_set){moment->scene}, request, err);
 }
 
@@ -51,7 +51,7 @@ typedef enum { NOT_HELD, HELD_AT_OTHER_TIMES, HELD } holding;
 
 static holding holding_of(const vn_moment *moment, int body)
 {
-    double time = (double)moment->time.seconds + moment->time.fraction;
+    double time = vn_spice_seconds(moment->time);
     holding found = NOT_HELD;
     for (size_t i = 0; i < moment->scene->models.count; i++) {
         size_t count;

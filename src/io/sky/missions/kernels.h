@@ -56,6 +56,11 @@ const char *vn_built_in_name(int number);
 int vn_primary_of(int number);
 vn_time vn_time_of_spice(double seconds);
 
+static inline double vn_spice_seconds(vn_time time)
+{
+    return (double)time.seconds + time.fraction;
+}
+
 static inline bool vn_is_barycentre(int number)
 {
     return number >= 0 && number < 10;
