@@ -72,15 +72,19 @@ static vn_status find_least(search *s, double low, double high, sample *out)
     const double share = 0.381966011250105;
     VN_TRY(measure(s, ANY, low + share * (high - low), out));
     while (high - low > PRECISION) {
-        bool goes_up = high - out->at > out->at - low;
+        double far_end = high - out->at > out->at - low ? high : low;
         sample trial;
-        VN_TRY(measure(s, ANY, out->at + share * ((goes_up ? high : low) - out->at), &trial));
+        VN_TRY(measure(s, ANY, out->at + share * (far_end - out->at), &trial));
+        /* The worse of the two becomes the end on its side. */
+        double worse = trial.at;
         if (trial.margin < out->margin) {
-            *(goes_up ? &low : &high) = out->at;
+            worse = out->at;
             *out = trial;
-        } else {
-            *(goes_up ? &high : &low) = trial.at;
         }
+        if (worse < out->at)
+            low = worse;
+        else
+            high = worse;
     }
     return VN_OK;
 }
@@ -99,7 +103,10 @@ static vn_status find_edge(search *s, extent hidden, double inside, double limit
     bool is_bracketed = !(trial.margin < 0);
     while (is_bracketed && fabs(*edge - inside) > PRECISION) {
         VN_TRY(measure(s, hidden, (*edge + inside) / 2, &trial));
-        *(trial.margin < 0 ? &inside : edge) = trial.at;
+        if (trial.margin < 0)
+            inside = trial.at;
+        else
+            *edge = trial.at;
     }
     return VN_OK;
 }
