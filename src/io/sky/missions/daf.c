@@ -31,53 +31,91 @@ static vn_status fail_damaged(const char *what, vn_error *err)
     return vn_fail(err, VN_BAD_FILE, "it is damaged or cut short: %s", what);
 }
 
-vn_status vn_check_daf(const vn_input *input, vn_spk_segments *segments, vn_error *err)
+/* Offsets in the file's first record, in a record of summaries, and in one summary. A summary has
+   two times and then its integers, of which the last two say where its segment lies. */
+enum { DOUBLE_COUNT = 8, INTEGER_COUNT = 12, FIRST_SUMMARIES = 76 };
+enum { NEXT = 0, PREVIOUS = 8, SUMMARY_COUNT = 16, SUMMARIES = 24 };
+enum { BEGIN = 0, END = 8, INTEGERS = 16 };
+
+typedef struct {
+    const vn_input *input;
+    bool is_big;
+    vn_daf_kind kind;
+    bool may_be_ck; /* old files have no mark that tells an SPK from a CK */
+} daf_file;
+
+static vn_status identify(const char *record, daf_file *file, vn_error *err)
 {
-    char record[RECORD];
-    if (input->size < RECORD)
-        return fail_damaged("its first record is not whole", err);
-    VN_TRY(vn_input_read(input, 0, record, RECORD, err));
-    bool is_big = vn_kernel_integer(record + 8, true) == 2;
-    int integers = vn_kernel_integer(record + 12, is_big);
-    if (vn_kernel_integer(record + 8, is_big) != 2 || integers < 5 || integers > 6)
+    file->is_big = vn_kernel_integer(record + DOUBLE_COUNT, true) == 2;
+    int doubles = vn_kernel_integer(record + DOUBLE_COUNT, file->is_big);
+    int integers = vn_kernel_integer(record + INTEGER_COUNT, file->is_big);
+    if (doubles != 2 || integers < 5 || integers > 6)
         return fail_damaged("its summaries are not those of an SPK, a CK or a PCK", err);
     bool is_spk = memcmp(record, "DAF/SPK", 7) == 0, is_ck = memcmp(record, "DAF/CK", 6) == 0;
     bool is_unmarked = memcmp(record, "NAIF/DAF", 8) == 0;
     bool is_pck = memcmp(record, "DAF/PCK", 7) == 0 || (is_unmarked && integers == 5);
     if (!(is_spk || is_ck || is_pck || is_unmarked) || is_pck != (integers == 5))
         return fail_damaged("it is marked as no SPK, CK or PCK, or as the wrong one", err);
+    file->kind = is_ck ? VN_CK : VN_SPK;
+    if (is_pck)
+        file->kind = VN_BINARY_PCK;
+    file->may_be_ck = is_unmarked && !is_pck;
+    return VN_OK;
+}
+
+/* The integers of an SPK are its body, centre, frame and type; those of a CK its instrument, frame,
+   type and whether it has rates; and those of a PCK its body, frame and type. */
+static vn_status check_summary(const daf_file *file, const char *summary, vn_spk_segments *segments,
+                               vn_error *err)
+{
+    int integers[6] = {0};
+    size_t count = file->kind == VN_BINARY_PCK ? 5 : 6;
+    for (size_t i = 0; i < count; i++)
+        integers[i] = vn_kernel_integer(summary + INTEGERS + 4 * i, file->is_big);
+    /* Only parts of craft have numbers so far below 0. */
+    vn_daf_kind kind = file->may_be_ck && integers[0] <= -1000 ? VN_CK : file->kind;
+    vn_daf_segment segment = {.input = file->input,
+                              .is_big = file->is_big,
+                              .kind = kind,
+                              .type = integers[kind == VN_SPK ? 3 : 2],
+                              .has_rates = kind == VN_CK && integers[3] == 1,
+                              .first = integers[count - 2],
+                              .last = integers[count - 1]};
+    vn_spk_segment held = {integers[0], integers[1],
+                           vn_kernel_double(summary + BEGIN, file->is_big),
+                           vn_kernel_double(summary + END, file->is_big)};
+    bool is_within = segment.first >= 1 && segment.last >= segment.first &&
+                     (uint64_t)segment.last * 8 <= file->input->size;
+    if (!is_within || !(held.from <= held.to))
+        return fail_damaged("a segment lies outside the file, or has no span", err);
+    VN_TRY(vn_check_daf_segment(&segment, err));
+    if (kind == VN_SPK && !vn_push(&file->input->mem, segments, held))
+        return vn_fail_memory(err);
+    return VN_OK;
+}
+
+vn_status vn_check_daf(const vn_input *input, vn_spk_segments *segments, vn_error *err)
+{
+    char record[RECORD];
+    daf_file file = {input};
+    if (input->size < RECORD)
+        return fail_damaged("its first record is not whole", err);
+    VN_TRY(vn_input_read(input, 0, record, RECORD, err));
+    VN_TRY(identify(record, &file, err));
     uint64_t records = input->size / RECORD;
-    double next = vn_kernel_integer(record + 76, is_big), previous = 0;
+    double next = vn_kernel_integer(record + FIRST_SUMMARIES, file.is_big), previous = 0;
     for (uint64_t visited = 0; next != 0; visited++) {
         if (!(next >= 2 && next <= (double)records) || visited == records)
             return fail_damaged("a record of summaries is missing", err);
         VN_TRY(vn_input_read(input, ((uint64_t)next - 1) * RECORD, record, RECORD, err));
-        double count = vn_kernel_double(record + 16, is_big);
-        if (!(count >= 0 && count <= MOST_SUMMARIES) ||
-            vn_kernel_double(record + 8, is_big) != previous)
+        double count = vn_kernel_double(record + SUMMARY_COUNT, file.is_big);
+        bool links_back = vn_kernel_double(record + PREVIOUS, file.is_big) == previous;
+        if (!(count >= 0 && count <= MOST_SUMMARIES) || !links_back)
             return fail_damaged("a record of summaries is wrong", err);
         previous = next;
-        next = vn_kernel_double(record, is_big);
-        for (size_t i = 0; i < (size_t)count; i++) {
-            const char *summary = record + 24 + i * SUMMARY,
-                       *ends = summary + 8 + 4 * (size_t)integers;
-            vn_spk_segment segment = {
-                vn_kernel_integer(summary + 16, is_big), vn_kernel_integer(summary + 20, is_big),
-                vn_kernel_double(summary, is_big), vn_kernel_double(summary + 8, is_big)};
-            int first = vn_kernel_integer(ends, is_big), last = vn_kernel_integer(ends + 4, is_big);
-            if (first < 1 || last < first || (uint64_t)last * 8 > input->size ||
-                !(segment.from <= segment.to))
-                return fail_damaged("a segment lies outside the file, or has no span", err);
-            /* Old files have no mark. Only parts of craft have numbers so far below 0. */
-            bool has_states = is_spk || (is_unmarked && !is_pck && segment.body > -1000);
-            vn_daf_kind kind = has_states ? VN_SPK : is_pck ? VN_BINARY_PCK : VN_CK;
-            int before_ends = vn_kernel_integer(ends - 4, is_big);
-            int type = kind == VN_CK ? vn_kernel_integer(ends - 8, is_big) : before_ends;
-            VN_TRY(vn_check_daf_segment(
-                &(vn_daf_segment){input, is_big, kind, type, before_ends == 1, first, last}, err));
-            if (has_states && !vn_push(&input->mem, segments, segment))
-                return vn_fail_memory(err);
-        }
+        next = vn_kernel_double(record + NEXT, file.is_big);
+        for (size_t i = 0; i < (size_t)count; i++)
+            VN_TRY(check_summary(&file, record + SUMMARIES + i * SUMMARY, segments, err));
     }
     return VN_OK;
 }
