@@ -1,5 +1,6 @@
 /* A scene file's models: data files with their reading options, overlays and measurements. An
    option that the caller gave overrides the file's. */
+#include "io/scene_file/load_flags.h"
 #include "io/scene_file/reading.h"
 #include "io/sky/missions/kernel_bodies.h"
 #include "io/source/references.h"
@@ -33,30 +34,18 @@ static vn_status read_unless_given(const vn_entry *entry, const char *key, const
     return VN_OK;
 }
 
-static vn_status read_load_flag(const vn_entry *entry, const char *key, uint64_t flag,
-                                vn_load_options *options)
-{
-    bool is_set = false;
-    VN_TRY(vn_entry_flag(entry, key, &is_set));
-    if (is_set)
-        options->flags |= flag;
-    return VN_OK;
-}
-
 vn_status vn_read_model_options(const vn_entry *entry, vn_load_options *options)
 {
     VN_TRY(read_unit(entry, &options->unit));
     VN_TRY(read_unless_given(entry, "columns", &options->columns));
     VN_TRY(read_unless_given(entry, "crs", &options->crs));
     VN_TRY(read_unless_given(entry, "encoding", &options->encoding));
-    VN_TRY(read_load_flag(entry, "y_up", VN_LOAD_Y_UP, options));
-    VN_TRY(read_load_flag(entry, "z_up", VN_LOAD_Z_UP, options));
-    VN_TRY(read_load_flag(entry, "keep_remote", VN_LOAD_KEEP_REMOTE, options));
-    VN_TRY(read_load_flag(entry, "as_heights", VN_LOAD_AS_HEIGHTS, options));
-    VN_TRY(read_load_flag(entry, "as_picture", VN_LOAD_AS_PICTURE, options));
-    VN_TRY(read_load_flag(entry, "local", VN_LOAD_LOCAL, options));
-    VN_TRY(
-        read_load_flag(entry, "reprojected", VN_WAS_REPROJECTED | VN_LOAD_NO_REPROJECT, options));
+    for (size_t i = 0; i < VN_COUNT(vn_load_flag_keys); i++) {
+        bool is_set = false;
+        VN_TRY(vn_entry_flag(entry, vn_load_flag_keys[i].key, &is_set));
+        if (is_set)
+            options->flags |= vn_load_flag_keys[i].flag | vn_load_flag_keys[i].implied;
+    }
     if (vn_entry_has(entry, "site") || vn_entry_has(entry, "objects")) /* those need every point */
         options->flags &= ~(uint64_t)VN_LOAD_GRADUALLY;
     vn_pos translate = {0};

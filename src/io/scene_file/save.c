@@ -1,6 +1,7 @@
 /* A scene as a scene file that gives it back. Models are saved as the path and options that they
    were read with, and positions as strings with every digit. */
 #include "base/color.h"
+#include "io/scene_file/load_flags.h"
 #include "io/scene_file/scene_file.h"
 #include "io/text/json_writer.h"
 #include "query/measure.h"
@@ -94,20 +95,9 @@ void vn_put_model_source(vn_writer *w, json_t *entry, const vn_model_data *model
         vn_put(w, entry, "encoding", json_string(recipe->encoding));
     if (recipe->crs)
         vn_put(w, entry, "crs", json_string(recipe->crs));
-    if (recipe->flags & VN_LOAD_Y_UP)
-        vn_put(w, entry, "y_up", json_true());
-    if (recipe->flags & VN_LOAD_Z_UP)
-        vn_put(w, entry, "z_up", json_true());
-    if (recipe->flags & VN_LOAD_AS_HEIGHTS)
-        vn_put(w, entry, "as_heights", json_true());
-    if (recipe->flags & VN_LOAD_AS_PICTURE)
-        vn_put(w, entry, "as_picture", json_true());
-    if (recipe->flags & VN_LOAD_LOCAL)
-        vn_put(w, entry, "local", json_true());
-    if (recipe->flags & VN_LOAD_KEEP_REMOTE)
-        vn_put(w, entry, "keep_remote", json_true());
-    if (recipe->flags & VN_WAS_REPROJECTED)
-        vn_put(w, entry, "reprojected", json_true());
+    for (size_t i = 0; i < VN_COUNT(vn_load_flag_keys); i++)
+        if (recipe->flags & vn_load_flag_keys[i].flag)
+            vn_put(w, entry, vn_load_flag_keys[i].key, json_true());
 }
 
 void vn_put_model_state(vn_writer *w, json_t *entry, vn_model_data *model)
