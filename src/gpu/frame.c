@@ -116,8 +116,8 @@ vn_status vn_begin_frame(vn_renderer *renderer, const vn_draw_options *options, 
 {
     VN_TRY(vn_device_status(renderer->device, err));
     VN_TRY(read_options(options, &renderer->options, err));
-    const vn_draw_options as_drawn =
-        renderer->options; /* so that a frame reuses a pick's mirrors */
+    /* Without a pick's full detail, so that pictures and picks share their mirrors. */
+    const vn_draw_options as_drawn = renderer->options;
     renderer->with_color = purposes & VN_FOR_COLOR;
     renderer->with_ids = purposes & VN_FOR_IDS;
     if (renderer->with_color) /* a pick treats faded objects as solid, and so leaves them faded */

@@ -61,10 +61,10 @@ void vn_cull_pages(const vn_shot *shot, uint32_t features)
     WGPUComputePassEncoder compute = vn_begin_compute(shot);
     vn_bind_pyramid(shot, compute);
     for (size_t i = 0; i < mirrors->drawables.count; i++) {
-        bool is_overlay =
-            drawables[i].has_pages && drawables[i].source->overlay; /* may be on top */
-        if (drawables[i].has_pages)
-            cull_drawable(shot, compute, i, is_overlay ? 0 : features);
+        if (!drawables[i].has_pages)
+            continue;
+        bool may_be_on_top = drawables[i].source->overlay;
+        cull_drawable(shot, compute, i, may_be_on_top ? 0 : features);
     }
     vn_end_compute(compute);
 }

@@ -7,9 +7,8 @@ static const vn_layout ids_layout = {VN_IN_FRAGMENT, {VN_INTEGER_TEXTURE}};
 static const vn_program program = {{vn_frame_wgsl, vn_ids_wgsl, vn_screen_wgsl, vn_outline_wgsl},
                                    {&vn_frame_layout, &ids_layout}};
 
-enum {
-    MARGIN = 3
-}; /* pixels: two that the shader reads around the selection, and one for rounding */
+/* Pixels: two that the shader reads around the selection, and one for rounding. */
+enum { MARGIN = 3 };
 
 static bool is_outlined(const vn_renderer *renderer)
 {
@@ -33,8 +32,8 @@ static vn_status prepare(vn_renderer *renderer, void *state, vn_error *err)
         const vn_drawable *drawable = &mirrors->drawables.items[i];
         if (!drawable->selection)
             continue;
-        double margin =
-            MARGIN + (drawable->has_pages ? VN_WIDEST_PIXELS / 2.0 : 0); /* for lines and points */
+        double of_lines_and_points = drawable->has_pages ? VN_WIDEST_PIXELS / 2.0 : 0;
+        double margin = MARGIN + of_lines_and_points;
         vn_rect area = vn_area_of_box(renderer, drawable->source, *drawable->selection, margin);
         renderer->id_area = around_both(renderer->id_area, area);
     }

@@ -303,9 +303,8 @@ static vn_status compact(vn_mirrors *mirrors, vn_error *err)
 {
     mirrors->compactions++;
     vn_status status = vn_compact(mirrors, err);
-    if (status)
-        vn_device_status(mirrors->device,
-                         NULL); /* a later failure would only follow from this one */
+    if (status) /* a later failure would only follow from this one */
+        vn_device_status(mirrors->device, NULL);
     for (size_t i = 0; status && i < mirrors->models.count; i++)
         release_mirror(mirrors, &mirrors->models.items[i]);
     return status;
@@ -327,7 +326,7 @@ vn_status vn_mirrors_update(vn_mirrors *mirrors, const vn_draw_options *options,
     mirrors->listed_for = inputs;
     mirrors->list_key = vn_key_with(mirrors->list_key, mirrors->builds);
     mirrors->shape_key = vn_key_with(mirrors->shape_key, mirrors->list_key);
-    mirrors->list_key =
-        vn_key_with(mirrors->list_key, mirrors->compactions); /* no shadow changes */
+    /* Compaction numbers things anew, but changes no shadow. */
+    mirrors->list_key = vn_key_with(mirrors->list_key, mirrors->compactions);
     return VN_OK;
 }

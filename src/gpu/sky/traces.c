@@ -53,19 +53,11 @@ static vn_status mark_guides(const vn_renderer *renderer, vn_marks *marks, vn_er
     return has_memory ? VN_OK : vn_fail_memory(err);
 }
 
-static vn_status prepare(vn_renderer *renderer, void *marks, vn_error *err)
+static vn_status mark_orbits(const vn_renderer *renderer, vn_marks *marks, vn_error *err)
 {
     const vn_sky *sky = renderer->sky;
-    if (!renderer->with_color)
-        return VN_OK;
-    if (*sky->rider.instrument) { /* it shows what is there, and no lines */
-        vn_marks_begin(marks, renderer->device);
-        vn_marks_upload(marks);
-        return VN_OK;
-    }
     double day = vn_sky_daylight(sky, &vn_camera_view(renderer)->eye).day;
-    vn_marks_begin(marks, renderer->device);
-    for (size_t i = 0; !sky->untraced && i < sky->bodies.count; i++) {
+    for (size_t i = 0; i < sky->bodies.count; i++) {
         const vn_trace *trace;
         const vn_placed *placed = &sky->bodies.items[i];
         VN_TRY(vn_trace_of(sky, placed, &trace, err));
@@ -73,7 +65,20 @@ static vn_status prepare(vn_renderer *renderer, void *marks, vn_error *err)
             mark_trace(renderer, trace, placed->body->given.trace_color,
                        opacity_of(sky, placed, trace, day), marks);
     }
-    VN_TRY(mark_guides(renderer, marks, err));
+    return VN_OK;
+}
+
+static vn_status prepare(vn_renderer *renderer, void *marks, vn_error *err)
+{
+    const vn_sky *sky = renderer->sky;
+    if (!renderer->with_color)
+        return VN_OK;
+    bool has_lines = !*sky->rider.instrument; /* an instrument shows only what is there */
+    vn_marks_begin(marks, renderer->device);
+    if (has_lines && !sky->untraced)
+        VN_TRY(mark_orbits(renderer, marks, err));
+    if (has_lines)
+        VN_TRY(mark_guides(renderer, marks, err));
     vn_marks_upload(marks);
     return VN_OK;
 }
