@@ -36,7 +36,7 @@ enum {
 typedef struct {
     uint64_t struct_size;
     const char *target; /* a body's name, or its catalogue or NAIF number */
-    const char *from;   /* NULL: the body that it moves about */
+    const char *from;   /* NULL: the body that it moves about, but for a site Earth, not a sun */
     const double *site; /* latitude, longitude and height on `from`; NULL: its centre */
     uint64_t flags;
 } vn_sight;

@@ -49,7 +49,7 @@ static const option options[] = {
     {"max_error", "M", VN_OPTIONS_SHARE, vn_as_extent, AT(max_error), "how far the samples may put a body from where the kernels do (1)"},
     {"name", "BODY", VN_OPTIONS_SIGHT, vn_as_text, AT(name), "the body, by name or number (the first INPUT)"},
     {"from", "BODY", VN_OPTIONS_SIGHT, vn_as_text, AT(from), "the body that it is seen from (the one that it moves about)"},
-    {"observer", "LAT,LON[,H]", VN_OPTIONS_SIGHT, vn_as_text, AT(observer), "a place on that body (its centre)"},
+    {"observer", "LAT,LON[,H]", VN_OPTIONS_SIGHT, vn_as_text, AT(observer), "a place on that body, or on Earth for the Sun and planets (the centre)"},
     {"light_time", NULL, VN_OPTIONS_SIGHT | VN_OPTIONS_SKY, vn_as_switch, AT(light_time), "a body is where it was when its light left it"},
     {"aberration", NULL, VN_OPTIONS_SIGHT | VN_OPTIONS_SKY, vn_as_switch, AT(aberration), "light time, and the shift by the observer's own speed"},
     {"time", "ISO8601", VN_OPTIONS_LOCATE, vn_as_names, AT(times), "when, in UTC; repeatable"},
