@@ -89,7 +89,8 @@ class Result(Record):
         tables = {key: rows for key, rows in self.items() if isinstance(rows, Table)}
         if table is None:
             figures = Record({k: v for k, v in self.items() if not k.startswith("warning")})
-            usual = Table() if tables else Table([figures])
+            is_a_list = tables and "rms" not in self  # a fit has figures even with no pairs
+            usual = Table() if is_a_list else Table([figures])
             return next(filter(None, tables.values()), usual).to_pandas(exact=exact)
         if table not in tables:
             raise UsageError(f"there is no table {table!r}, only {', '.join(tables) or 'figures'}")
