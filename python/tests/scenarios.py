@@ -148,10 +148,10 @@ def fork() -> None:
             busy.info()
             os._exit(1)
         drawn.close()
-        return
+        sys.exit(7)
     may_go_on.set()
     holder.join()
-    assert os.waitpid(child, 0)[1] == 0
+    assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 7
     expect_working(busy)
 
 

@@ -115,8 +115,15 @@ def close() -> None:
 
 
 def _forget() -> None:
-    """A driver's threads do not come along into a forked child, so its objects are left alone."""
+    """A driver's threads do not come along into a forked child, so its objects are left alone.
+
+    Mesa's handler for the exit would join those threads, and crash. So once Python has finished,
+    such a child leaves by `_exit`, as those of multiprocessing do.
+    """
     global _state
+    if _state.devices or _state.lock.locked():
+        libc = ctypes.CDLL(None)
+        libc.on_exit(libc["_exit"], None)
     _state = _State()
 
 
