@@ -154,16 +154,29 @@ vn_status vn_time_parse(const char *text, vn_time *out, vn_error *err)
     return vn_time_add(out, time.fraction + lead, err);
 }
 
+/* Turns TDB into the calendar seconds of UTC. In a leap second, which it returns true for, those
+   are of the second before. */
+static bool convert_to_utc(vn_time *time)
+{
+    int64_t tdb = time->seconds;
+    vn_time_add(time, -lead_of_tdb(tdb), NULL);
+    int leaps_taken = leap_seconds_before(tdb); /* one too many in the minute before a leap */
+    if (leap_seconds_before(time->seconds) == leaps_taken)
+        return false;
+    if (leap_seconds_before(time->seconds + 1) == leaps_taken)
+        return true;
+    time->seconds++;
+    return false;
+}
+
 const char *vn_time_format(vn_time time, bool utc, char text[VN_TIME_TEXT_SIZE])
 {
     time.seconds = (int64_t)vn_clamp((double)time.seconds, (double)midnight(1, 1, 1),
                                      (double)midnight(9999, 12, 31));
-    /* The lead depends on the UTC, which a first guess gives closely enough. */
-    int64_t rough_utc = time.seconds - (int64_t)lead_of_tdb(time.seconds);
-    double lead = utc ? lead_of_tdb(rough_utc) : 0;
     int decimals = utc ? 3 : 12;
     double ticks_in_second = utc ? 1e3 : 1e12, half_tick = utc ? 5e-4 : 5e-13;
-    vn_time_add(&time, half_tick - lead, NULL);
+    vn_time_add(&time, half_tick, NULL);
+    bool is_leap_second = utc ? convert_to_utc(&time) : false;
 
     int year = 2001 + (int)(time.seconds / MEAN_YEAR), month = 12;
     while (midnight(year, 1, 1) > time.seconds)
@@ -172,7 +185,8 @@ const char *vn_time_format(vn_time time, bool utc, char text[VN_TIME_TEXT_SIZE])
         month--;
     int in_month = (int)(time.seconds - midnight(year, month, 1));
     snprintf(text, VN_TIME_TEXT_SIZE, "%04d-%02d-%02dT%02d:%02d:%02d.%0*.0f%s", year, month,
-             in_month / DAY + 1, in_month / HOUR % 24, in_month / MINUTE % 60, in_month % MINUTE,
-             decimals, floor(time.fraction * ticks_in_second), utc ? "Z" : " TDB");
+             in_month / DAY + 1, in_month / HOUR % 24, in_month / MINUTE % 60,
+             in_month % MINUTE + is_leap_second, decimals, floor(time.fraction * ticks_in_second),
+             utc ? "Z" : " TDB");
     return text;
 }

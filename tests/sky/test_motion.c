@@ -17,6 +17,14 @@ TEST(utc_becomes_tdb)
     assert_near(seconds_of("2000-01-01T11:58:55.816Z"), -7.3e-5,
                 4e-5); /* J2000, by its definition in TT */
     assert_near(seconds_of("2017-01-01T00:00:00Z") - seconds_of("2016-12-31T23:59:59Z"), 2, 1e-6);
+    const char *about_a_leap[] = {"2016-12-31T23:59:59.900Z", "2016-12-31T23:59:60.000Z",
+                                  "2016-12-31T23:59:60.900Z", "2017-01-01T00:00:00.000Z"};
+    for (size_t i = 0; i < VN_COUNT(about_a_leap); i++) {
+        vn_time time;
+        ok(vn_time_parse(about_a_leap[i], &time, err));
+        assert_string_equal(vn_time_format(time, true, (char[VN_TIME_TEXT_SIZE]){0}),
+                            about_a_leap[i]);
+    }
     assert_near(seconds_of("2016-12-31T23:59:60.5") - seconds_of("2017-01-01T01:30+01:30"), -0.5,
                 1e-6);
     assert_near(seconds_of("2026-04-04") - seconds_of("2026-04-04 TDB"), 69.184 + 0.00166, 4e-5);
