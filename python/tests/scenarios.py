@@ -1,5 +1,6 @@
 """What test_lifetimes.py runs in processes of their own, since it might crash or hang them."""
 
+import _thread
 import atexit
 import concurrent.futures
 import contextlib
@@ -126,6 +127,30 @@ def use_after_the_packages_own_exit_handler() -> None:
     atexit.register(lambda: print("then", scene.capture(size=TINY).ids.any()))
     atexit.register(_calls._end_all)
     vars(sys)["left_for_the_very_end"] = scene
+
+
+def exit_before_a_thread_has_run() -> None:
+    """On a busy machine, the thread that frees a scene can start that late."""
+    scene = vernier.load(slab())
+    expect_working(scene)
+    time.sleep(0.1)  # for the working thread to let go of it
+    start = _thread.start_new_thread
+    waiting: list[object] = []
+
+    def run_late(function: Callable[[], None]) -> None:
+        time.sleep(0.5)
+        waiting.pop()
+        function()
+
+    def start_late(function: Callable[[], None], _arguments: object) -> None:
+        waiting.append(function)
+        start(run_late, (function,))
+
+    vars(_thread)["start_new_thread"] = start_late
+    atexit.unregister(_calls._end_all)
+    atexit.register(lambda: waiting and os._exit(1))
+    atexit.register(_calls._end_all)
+    del scene
 
 
 def fork() -> None:

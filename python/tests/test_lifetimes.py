@@ -25,6 +25,7 @@ def run(scenario: str) -> "subprocess.CompletedProcess[str]":
         "collection_while_the_gpu_is_held",
         "threads_share_and_close_scenes",
         "exit_beside_work",
+        "exit_before_a_thread_has_run",
         "fork",
         "ctrl_c_stops_a_call",
         "ctrl_c_at_any_moment",

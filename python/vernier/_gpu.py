@@ -6,10 +6,10 @@ that holds it, so nothing waits to destroy a renderer: whoever next lets go of t
 
 import _thread
 import collections
-import contextlib
 import ctypes
 import os
 import threading
+import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +18,8 @@ from ._library import ScenePointer, created, lib
 
 if TYPE_CHECKING:
     from ctypes import _Pointer as Pointer
+
+LONGEST_START = 5  # seconds that the exit waits for a new thread to run
 
 
 class _State:
@@ -28,6 +30,8 @@ class _State:
         self.devices: dict[bool, Pointer[c.vn_device]] = {}
         self.renderers: dict[int, dict[bool, Pointer[c.vn_renderer]]] = {}  # by a scene's address
         self.retired: collections.deque[tuple[int, Callable[[], None]]] = collections.deque()
+        self.starting: list[None] = []  # one for each thread that is to sweep and has not yet run
+        self.is_exiting = False
 
 
 _state = _State()
@@ -62,17 +66,25 @@ def _sweep() -> None:
             _state.lock.release()
 
 
+def _begin_sweep() -> None:
+    _state.starting.pop()
+    _sweep()
+
+
 def retire(scene: ScenePointer, destroy_scene: Callable[[], None]) -> None:
     """Calls `destroy_scene` once its renderers are gone."""
     if _address(scene) not in _state.renderers:
         destroy_scene()
         return
     _state.retired.append((_address(scene), destroy_scene))
-    if threading.get_ident() != threading.main_thread().ident:
+    if _state.is_exiting or threading.get_ident() != threading.main_thread().ident:
         _sweep()
         return
-    with contextlib.suppress(RuntimeError):  # here Ctrl-C could leave the lock taken
-        _thread.start_new_thread(_sweep, ())
+    _state.starting.append(None)
+    try:
+        _thread.start_new_thread(_begin_sweep, ())  # here Ctrl-C could leave the lock taken
+    except RuntimeError:
+        _state.starting.pop()
 
 
 class Loan:
@@ -109,6 +121,11 @@ class Loan:
 
 
 def close() -> None:
+    """For the exit. Python 3.10 crashes if a thread first runs while the interpreter is ending."""
+    _state.is_exiting = True
+    deadline = time.monotonic() + LONGEST_START
+    while _state.starting and time.monotonic() < deadline:
+        time.sleep(0.001)
     with _state.lock:
         _state.retired.clear()  # so that no thread is at them while the process ends
         _destroy_all()
