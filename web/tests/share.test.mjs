@@ -138,9 +138,9 @@ test("a site streams its cloud, and no bad range passes for the whole", async (t
     ignores: (response) => response.end(readFileSync(join(scratch, "site/feet.copc.laz"))),
   };
   /** Opens the site from a server that answers the range requests that `choose` picks a fault for. */
-  async function visit(choose, check) {
+  async function visit(choose, check, site = "site") {
     let ranges = 0;
-    const server = await serve(join(scratch, "site"), (request, response) => {
+    const server = await serve(join(scratch, site), (request, response) => {
       const fault = request.headers.range && choose(ranges++);
       if (fault) fault(response);
       return Boolean(fault);
@@ -165,6 +165,8 @@ test("a site streams its cloud, and no bad range passes for the whole", async (t
       },
     ),
   );
+  // This one opens with its back to the cloud, so that it has read no detail when the server fails.
+  share("averted/", cloud, "--eye", "0,0,100", "--target", "0,1,200");
   let isDown = false;
   await t.test("a view whose ranges stay short is named, and is not complete", () =>
     visit(
@@ -172,13 +174,19 @@ test("a site streams its cloud, and no bad range passes for the whole", async (t
       async (page) => {
         assert.equal(await page.evaluate(() => viewer.state.models[0].streamedPoints), 500 * 500);
         isDown = true;
-        await page.evaluate(() => viewer.setStyle({ fullDetail: true }));
+        await page.evaluate(() =>
+          Promise.all([
+            viewer.setStyle({ fullDetail: true }),
+            viewer.goTo({ model: viewer.state.models[0].id }),
+          ]),
+        );
         await page.waitForFunction(() => viewer.state.detail === "failed");
         await page
           .getByText(/sent 5 bytes for a range/)
           .first()
           .waitFor();
       },
+      "averted",
     ),
   );
   await t.test("a server without ranges is named, and the cloud comes whole", () =>
