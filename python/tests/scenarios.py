@@ -223,4 +223,5 @@ def ctrl_c_at_any_moment() -> None:
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would ignore it
     globals()[sys.argv[1]]()
