@@ -22,6 +22,15 @@ static bool is_in_usage(const command *chosen, const vn_job_option_info *option)
     return found && found[strlen(flag.text)] == ' ';
 }
 
+static bool has_camera(const command *chosen)
+{
+    vn_job_option_info option = {.struct_size = sizeof option};
+    for (size_t i = 0; vn_job_get_option_info(chosen->name, i, &option, NULL) == VN_OK; i++)
+        if (strcmp(option.name, "eye") == 0)
+            return true;
+    return false;
+}
+
 static flag_group group_of(const command *chosen, const vn_job_option_info *option)
 {
     if (chosen && is_in_usage(chosen, option))
@@ -30,7 +39,8 @@ static flag_group group_of(const command *chosen, const vn_job_option_info *opti
         return GENERAL_FLAGS;
     if (job_takes("load", option))
         return INPUT_FLAGS;
-    return job_takes("view", option) ? VIEW_FLAGS : OWN_FLAGS;
+    bool sets_view = job_takes("view", option) && (!chosen || has_camera(chosen));
+    return sets_view ? VIEW_FLAGS : OWN_FLAGS;
 }
 
 size_t visit_flags(const command *chosen, flag_group group, flag_visitor *visit)

@@ -41,6 +41,16 @@ void print_overview(FILE *stream)
           stream);
 }
 
+/* At a space, but not between an optional flag and its value, as in "[-o OUT.csv]". */
+static bool may_break(const char *text, size_t at)
+{
+    size_t word = at;
+    while (word > 0 && text[word - 1] != ' ')
+        word--;
+    bool follows_flag = strncmp(text + word, "[-", 2) == 0 && text[at - 1] != ']';
+    return text[at] == ' ' && !follows_flag;
+}
+
 /* Goes on from `column`, and breaks lines between words. */
 static void print_wrapped(const char *text, int column)
 {
@@ -48,7 +58,7 @@ static void print_wrapped(const char *text, int column)
     size_t room = (size_t)(LINE_WIDTH - column);
     while (strlen(text) > room) {
         size_t length = room;
-        while (length > 0 && text[length] != ' ')
+        while (length > 0 && !may_break(text, length))
             length--;
         if (length == 0)
             break;
