@@ -148,7 +148,7 @@ static int show_window(viewing *asked, viewer_session *session, vn_error *err)
     const char *only_input = input_count(line) == 1 ? find_setting(line, "input")->value : NULL;
     session->software = find_setting(line, "software") != NULL;
     session->inputs_name = only_input ? only_input : "the inputs";
-    session->scene_file = only_input && viewer_is_scene_file(only_input) ? only_input : NULL;
+    session->only_input = only_input;
     session->save_path = save ? save->value : NULL;
     session->read_file = read_file;
     session->reword = with_flags;

@@ -6,8 +6,7 @@
 
 bool viewer_is_scene_file(const char *path)
 {
-    const char *dot = strrchr(path, '.');
-    return dot && SDL_strcasecmp(dot, ".json") == 0;
+    return vn_source_is_scene_file(&VN_INIT(vn_source, .name = path));
 }
 
 /* The first of STEM-001.EXTENSION, STEM-002.EXTENSION and so on that no file has. */
@@ -28,8 +27,11 @@ static void report_saving(viewer *v, vn_status status, const char *path)
 
 static vn_status write_scene_file(viewer *v, const char *path)
 {
-    if (!viewer_is_scene_file(path))
+    const char *dot = strrchr(path, '.');
+    if (!dot || SDL_strcasecmp(dot, ".json") != 0)
         return set_error(&v->err, VN_BAD_ARGUMENT, "%s: a scene file's name ends in .json", path);
+    if (vn_scene_uses_file(v->scene, path))
+        return set_error(&v->err, VN_BAD_ARGUMENT, "%s: saving would overwrite an input", path);
     return vn_scene_save(v->scene, path, &v->err);
 }
 

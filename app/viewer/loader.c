@@ -21,7 +21,9 @@ struct loader {
     /* Of the scene that it is to join. */
     bool has_bodies;
     char system[256];
-    viewer_scene read; /* the thread has these two to itself until it is done */
+    /* The thread has these three to itself until it is done. */
+    const char *scene_file; /* the file, if it is one */
+    viewer_scene read;
     vn_error err;
     char path[]; /* empty for the program's own inputs */
 };
@@ -35,7 +37,7 @@ static bool on_progress(void *user, double fraction)
 
 static bool replaces_scene(const loader *l)
 {
-    return !*l->path || viewer_is_scene_file(l->path);
+    return !*l->path || l->scene_file;
 }
 
 /* The name of the first coordinate system that a model has; or "". */
@@ -85,6 +87,8 @@ static vn_status read_clouds(loader *l)
 static int read_file(void *user)
 {
     loader *l = user;
+    const char *file = *l->path ? l->path : l->session->only_input;
+    l->scene_file = file && viewer_is_scene_file(file) ? file : NULL;
     vn_status status = l->session->read_file(l->session->user, *l->path ? l->path : NULL,
                                              (vn_progress){on_progress, l}, &l->read, &l->err);
     if (!status)
@@ -156,7 +160,7 @@ static vn_status replace_scene(viewer *v, loader *l)
     viewer_scene old = session->shown;
     session->shown = l->read;
     l->read = old;
-    adopt_scene(v, tools, *l->path ? l->path : session->scene_file);
+    adopt_scene(v, tools, l->scene_file);
     if (!*l->path) {
         session->frames = 0; /* those of the empty scene do not count */
         size_view(&v->window, frame_of(v).width, frame_of(v).height);

@@ -31,7 +31,7 @@ typedef struct {
 
     bool software;           /* the device is to be the software one */
     const char *inputs_name; /* for the progress bar */
-    const char *scene_file;  /* if that is the one input; or NULL */
+    const char *only_input;  /* NULL if there are several, or none */
     const char *save_path;   /* where every save goes; NULL: to the scene file that is open */
 
     /* Reads one file, or for NULL the program's inputs, into a new scene. The viewer takes that
@@ -56,7 +56,8 @@ void viewer_disconnect(void);
 /* Opens the window, and returns when the user closes it. It fails if the inputs do: at once, or if
    some of them were already on show, when it is closed. */
 vn_status viewer_run(viewer_session *session, vn_error *err);
-/* A scene file replaces the scene, and any other file joins it. */
+/* A scene file replaces the scene, and any other file joins it. This opens the file, so it is not
+   for the window's thread. */
 bool viewer_is_scene_file(const char *path);
 
 VN_END_DECLS

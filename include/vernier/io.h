@@ -68,6 +68,10 @@ typedef struct {
 VN_API size_t vn_format_count(void);
 VN_API vn_status vn_format_get_info(size_t index, vn_format_info *out, vn_error *err);
 
+/* Whether a load takes it for a scene file: it is named .json, and does not hold orbital elements.
+   False if it cannot be opened. As a load does, this releases the source. */
+VN_API bool vn_source_is_scene_file(const vn_source *source);
+
 /* Whether a model, a texture or a body's data came from that file, under any name. */
 VN_API bool vn_scene_uses_file(const vn_scene *scene, const char *path);
 

@@ -22,6 +22,16 @@ static bool is_scene_file(const vn_input *input)
     return vn_find_data_format(input, &format, NULL) != VN_OK || format->read != vn_read_omm;
 }
 
+bool vn_source_is_scene_file(const vn_source *source)
+{
+    vn_input *input;
+    if (vn_input_open(&(vn_allocator){0}, source, &input, NULL) != VN_OK)
+        return false;
+    bool found = !input->geometry && is_scene_file(input);
+    vn_input_release(input);
+    return found;
+}
+
 /* With the shapes that it lists, if it is a meta-kernel. It takes the model, on failure too. */
 static vn_status adopt(vn_scene *scene, vn_model_data *model, vn_error *err)
 {

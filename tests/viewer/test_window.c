@@ -372,6 +372,36 @@ TEST(the_timeline_is_scrubbed_and_a_craft_is_followed)
     close_viewer();
 }
 
+TEST(elements_in_json_join_the_scene_and_are_never_saved_over)
+{
+    const char *elements =
+        "[{\"OBJECT_NAME\": \"Demo-1\", \"EPOCH\": \"2026-06-21T00:00:00\", \"MEAN_MOTION\": 14.9,"
+        "\"ECCENTRICITY\": 0.0001, \"INCLINATION\": 97.7, \"RA_OF_ASC_NODE\": 250,"
+        "\"ARG_OF_PERICENTER\": 90, \"MEAN_ANOMALY\": 270, \"BSTAR\": 0, \"NORAD_CAT_ID\": 99001}]";
+    write_text("elements.json", "%s", elements);
+    write_text("kept.json", "%s", elements);
+    open_viewer("vernier view --json --size 64x64 --msaa 1 elements.json");
+    press_with_ctrl(XK_s);
+    close_viewer();
+    assert_true(same_files("elements.json", "kept.json"));
+    wait_for_file("view-001.json");
+
+    write_text("sky.json", "{\"vernier\": 1, \"bodies\": [{\"name\": \"Earth\", \"radii\": 6e6}]}");
+    open_viewer(VIEW "sky.json");
+    drop_file("elements.json");
+    EVENTUALLY(save_view(), json_array_size(json_object_get(result(""), "models")) == 1);
+    assert_string_equal(text("models/0/path"), "elements.json");
+    assert_int_equal(json_array_size(json_object_get(result(""), "bodies")), 1);
+    close_viewer();
+
+    open_viewer("vernier view --save elements.json --json --size 64x64 --msaa 1 sky.json");
+    drop_file("elements.json");
+    wait_until_idle();
+    press_with_ctrl(XK_s);
+    close_viewer();
+    assert_true(same_files("elements.json", "kept.json"));
+}
+
 static int end_test(void **state)
 {
     stop_viewer(state);
@@ -403,6 +433,7 @@ int main(void)
         IN_WINDOW(a_heat_map_is_computed_in_the_background_in_the_references_system),
         IN_WINDOW(verifying_lists_a_slab_that_is_too_high_and_goes_to_it),
         IN_WINDOW(the_timeline_is_scrubbed_and_a_craft_is_followed),
+        IN_WINDOW(elements_in_json_join_the_scene_and_are_never_saved_over),
         IN_WINDOW(with_no_display_it_points_to_render_which_needs_none)};
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     close_desktop();

@@ -75,6 +75,16 @@ test("dropped elements play, a satellite is found and followed, and a mark gives
   assert.deepEqual((await user.state()).camera, camera);
 });
 
+test("elements in JSON join the scene", async () => {
+  await drop(join(seeds, "omm.json"));
+  await user.until(() => viewer.state.models.some(({ path }) => path === "omm.json"));
+  const { models } = await user.state();
+  assert.deepEqual(
+    models.flatMap(({ path }) => path ?? []),
+    ["tle.tle", "solar-system", "omm.omm", "omm.json"],
+  );
+});
+
 test("the bar zooms and scrubs, and says where an OEM ends", async () => {
   await user.command("Close all");
   await drop(join(seeds, "oem.oem"));

@@ -52,7 +52,7 @@ typedef struct {
 typedef vn_status handler(call *c);
 
 handler call_catalogue, call_run, call_read, call_take, call_clear; /* jobs.c */
-handler call_save_scene, call_screenshot;
+handler call_is_scene_file, call_save_scene, call_screenshot;
 handler call_open_gpu, call_resize, call_advance, call_draw, call_refine;           /* frames.c */
 handler call_pointer, call_pinch, call_orbit, call_act, call_go_to, call_show_plan; /* input.c */
 handler call_add_measurement;

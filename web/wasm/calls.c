@@ -27,6 +27,7 @@ static const struct {
     {"find_bodies", call_find_bodies},
     {"follow", call_follow},
     {"go_to", call_go_to},
+    {"is_scene_file", call_is_scene_file},
     {"isolate", call_isolate, EDITS},
     {"look_through", call_look_through},
     {"move_timeline", call_move_timeline},
@@ -74,7 +75,7 @@ static vn_status dispatch(call *c, const char *name)
 }
 
 /* Gives {"value": …} or {"failure": …} for the caller to free, or NULL without memory. While "read"
-   waits, one other call may run, on a stack of its own. */
+   or "is_scene_file" waits, one other call may run, on a stack of its own. */
 __attribute__((export_name("call"))) char *enter(const char *name, const char *args)
 {
     static session the_session;

@@ -112,7 +112,14 @@ vn_status call_run(call *c)
     return status;
 }
 
-/* It touches nothing that is on show, so other calls may run while it waits. */
+/* This and the next touch nothing that is on show, so other calls may run while they wait. */
+vn_status call_is_scene_file(call *c)
+{
+    vn_source source = VN_INIT(vn_source, .name = text_argument(c, "name"));
+    bool is_open = open_source(NULL, source.name, &source) == VN_OK;
+    return answer(c, json_boolean(is_open && vn_source_is_scene_file(&source)));
+}
+
 vn_status call_read(call *c)
 {
     vn_job_host host = host_for(c);

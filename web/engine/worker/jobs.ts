@@ -15,7 +15,6 @@ const IMAGES = ["png", "jpg", "jpeg"];
 const REMOTE_COPC_MEMORY = 128e6;
 
 const isList = (value: unknown): value is readonly OptionValue[] => Array.isArray(value);
-const isScene = (name: string) => extensionOf(name) === "json" || name === SOLAR_SYSTEM;
 
 export class Jobs {
   readonly #module: Module;
@@ -81,8 +80,9 @@ export class Jobs {
   /** Scene files come first and images last, and what an earlier file has used is not loaded again. */
   async #openAll(files: NamedFile[], options: JobOptions, task: Task): Promise<Opened> {
     this.provide(files);
+    const scenes = await this.#scenesAmong(files, task);
     const rank = ({ name }: NamedFile) => {
-      if (isScene(name)) return 0;
+      if (scenes.has(name)) return 0;
       if (IMAGES.includes(extensionOf(name))) return 2;
       return this.#catalogue.formats.some(({ extensions }) => extensions.includes(extensionOf(name))) ? 1 : 3;
     };
@@ -92,7 +92,7 @@ export class Jobs {
       task.throwIfCancelled();
       if (rank(file) > 0 && task.opened.has(file.name)) continue;
       try {
-        await this.#openOne(file, options, task, result, !files.some(({ name }) => isScene(name)));
+        await this.#openOne(file, options, task, result, scenes);
       } catch (error) {
         const failure = asVernierError(error, "engine_fault");
         const isCompanion = rank(file) > 1 && result.models.length > 0;
@@ -107,6 +107,21 @@ export class Jobs {
     throw first;
   }
 
+  /** The names of those that replace the scene. JSON may hold orbital elements instead. */
+  async #scenesAmong(files: NamedFile[], task: Task): Promise<Set<string>> {
+    const scenes = new Set<string>();
+    for (const { name } of files) {
+      const isJson = extensionOf(name) === "json";
+      if (
+        name === SOLAR_SYSTEM ||
+        (isJson && (await this.#module.call<boolean>("is_scene_file", { name }, task)))
+      )
+        scenes.add(name);
+    }
+    task.opened.clear(); // none of them is loaded yet
+    return scenes;
+  }
+
   #warn(result: Warnings, code: string, message: string): void {
     result.warnings.push(message);
     result.warning_codes.push(code);
@@ -118,9 +133,9 @@ export class Jobs {
     given: JobOptions,
     task: Task,
     result: Opened,
-    mayFit: boolean,
+    scenes: Set<string>,
   ): Promise<void> {
-    const replace = isScene(file.name);
+    const replace = scenes.has(file.name);
     const job = replace ? "view" : "load";
     const size = replace ? this.#stage.state.size.join("x") : undefined;
     const options = this.#pairs(job, { size, ...given, input: file.name });
@@ -135,7 +150,7 @@ export class Jobs {
 
     const earlier = await this.#stage.inTurn(async () => {
       const ids = replace ? [] : this.#stage.state.models.map(({ id }) => id);
-      const fit = mayFit && ids.every((id) => result.models.includes(id)); // the scene was empty
+      const fit = !scenes.size && ids.every((id) => result.models.includes(id)); // the scene was empty
       await this.#module.call("take", { replace, fit });
       return ids;
     });

@@ -13,6 +13,7 @@ import { asVernierError, nextTurn, Output, Task } from "./task.js";
 import { Binding } from "./webgpu/binding.js";
 
 const LANE_BYTES = 4 << 20; // half of the stack's size in wasm/CMakeLists.txt
+const READING_CALLS = ["is_scene_file", "read"];
 const BUSY_MS = 40; // after which a long call lets messages in
 
 function unpack(base64: string): Response {
@@ -69,7 +70,7 @@ export class Module {
   /** One of wasm/calls.c. The caller sees to it that its lane is free. */
   async call<Value = undefined>(name: string, args: object = {}, task = new Task()): Promise<Value> {
     const { exports } = this.#heap;
-    const lane = name === "read" ? 0 : 1;
+    const lane = READING_CALLS.includes(name) ? 0 : 1;
     this.#tasks[lane] = task;
     const texts = [
       this.#heap.copyText(name),
