@@ -41,9 +41,8 @@ void go_to_now(viewer *v)
     if (!SDL_GetCurrentTime(&nanoseconds))
         return;
     vn_time time;
-    vn_time_parse("1970-01-01T00:00:00Z", &time, nullptr);
-    vn_time_add(&time, static_cast<double>(nanoseconds) * 1e-9, nullptr);
-    set_time(v, time);
+    if (succeeded(v, vn_time_from_unix(static_cast<double>(nanoseconds) * 1e-9, &time, &v->err)))
+        set_time(v, time);
 }
 
 void show_speed(viewer *v, const char *label)

@@ -57,6 +57,8 @@ VN_API vn_status vn_time_add(vn_time *time, double seconds, vn_error *err);
 VN_API double vn_time_delta(vn_time to, vn_time from);
 /* From a TDB Julian date split anywhere into two parts. */
 VN_API vn_status vn_time_from_julian(double day, double day_fraction, vn_time *out, vn_error *err);
+/* From a system's clock: seconds since 1970 began in UTC, without the leap seconds. */
+VN_API vn_status vn_time_from_unix(double seconds, vn_time *out, vn_error *err);
 
 #define VN_TIME_TEXT_SIZE 48
 /* Reads ISO 8601, such as "2026-06-21T12:00:00Z", with an optional offset from UTC. It is UTC

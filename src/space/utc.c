@@ -154,6 +154,16 @@ vn_status vn_time_parse(const char *text, vn_time *out, vn_error *err)
     return vn_time_add(out, time.fraction + lead, err);
 }
 
+vn_status vn_time_from_unix(double seconds, vn_time *out, vn_error *err)
+{
+    VN_REQUIRE(out, err);
+    vn_time time = {midnight(1970, 1, 1)};
+    VN_TRY(vn_time_add(&time, seconds, err));
+    VN_TRY(vn_time_add(&time, lead_of_tdb(time.seconds), err));
+    *out = time;
+    return VN_OK;
+}
+
 /* Turns TDB into the calendar seconds of UTC. In a leap second, which it returns true for, those
    are of the second before. */
 static bool convert_to_utc(vn_time *time)

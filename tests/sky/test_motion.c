@@ -12,6 +12,25 @@ static double seconds_of(const char *text)
     return vn_time_delta(time, (vn_time){0});
 }
 
+/* The seconds are those of `date -u -d TIME +%s`. */
+TEST(a_systems_clock_counts_no_leap_seconds)
+{
+    const struct {
+        double seconds;
+        const char *utc;
+    } clocks[] = {{0, "1970-01-01T00:00:00.000Z"},
+                  {1483228799.5, "2016-12-31T23:59:59.500Z"},
+                  {1483228800, "2017-01-01T00:00:00.000Z"},
+                  {1782043200.25, "2026-06-21T12:00:00.250Z"}};
+    vn_time time;
+    for (size_t i = 0; i < VN_COUNT(clocks); i++) {
+        ok(vn_time_from_unix(clocks[i].seconds, &time, err));
+        assert_string_equal(vn_time_format(time, true, (char[VN_TIME_TEXT_SIZE]){0}),
+                            clocks[i].utc);
+    }
+    assert_int_equal(vn_time_from_unix(NAN, &time, NULL), VN_OUT_OF_RANGE);
+}
+
 TEST(utc_becomes_tdb)
 {
     assert_near(seconds_of("2000-01-01T11:58:55.816Z"), -7.3e-5,
@@ -188,6 +207,7 @@ TEST(a_flight_zooms_by_equal_factors)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        CASE(a_systems_clock_counts_no_leap_seconds),
         CASE(utc_becomes_tdb),
         IN_SCENE(conics_are_where_keplers_equation_puts_them),
         IN_SCENE(a_trajectory_is_interpolated_and_never_extrapolated),

@@ -55,11 +55,10 @@ static void write_system(const vn_written_surface *surface, FILE *stream)
 /* The schema requires a date. */
 static void write_date(FILE *stream)
 {
-    enum { UNIX_TIME_OF_J2000 = 946728000 };
-    /* Like Unix time, TDB has no leap seconds. */
-    vn_time now = {(int64_t)time(NULL) - UNIX_TIME_OF_J2000, 0};
+    vn_time now = {0};
+    vn_time_from_unix((double)time(NULL), &now, NULL);
     char text[VN_TIME_TEXT_SIZE];
-    fprintf(stream, " date=\"%.10s\" time=\"00:00:00\"", vn_time_format(now, false, text));
+    fprintf(stream, " date=\"%.10s\" time=\"00:00:00\"", vn_time_format(now, true, text));
 }
 
 static vn_status write_landxml(const vn_written_surface *surface, FILE *stream, vn_error *err)

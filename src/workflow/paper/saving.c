@@ -132,14 +132,10 @@ vn_status vn_encode_picture(vn_job *job, const vn_picture *picture, vn_buffer *p
     return vn_write_png_to(&sink, picture->width, picture->height, picture->pixels, &job->err);
 }
 
-/* gmtime is not safe for threads. There has been no leap second since 2017 began, so the system's
-   seconds since then are true ones. */
 vn_time vn_time_now(void)
 {
-    const time_t start_of_2017 = 1483228800;
-    vn_time now;
-    vn_time_parse("2017-01-01T00:00:00Z", &now, NULL);
-    vn_time_add(&now, difftime(time(NULL), start_of_2017), NULL);
+    vn_time now = {0};
+    vn_time_from_unix((double)time(NULL), &now, NULL);
     return now;
 }
 
