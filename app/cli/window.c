@@ -47,12 +47,11 @@ static vn_job_host host_for(const command_line *line, vn_progress *progress)
 }
 
 /* A file that is dropped on the window is read with the flags that are not about one input. */
-static vn_status read_dropped(const command_line *whole, const char *path, vn_progress progress,
-                              viewer_scene *out, vn_error *err)
+static vn_status read_dropped(const command_line *whole, const char *path, bool replaces_scene,
+                              vn_progress progress, viewer_scene *out, vn_error *err)
 {
     static const char *const shared[] = {"threads",       "memory",      "strict", "encoding",
                                          "allow_outside", "keep_remote", "local",  "translate"};
-    bool replaces_scene = viewer_is_scene_file(path);
     setting settings[COUNT(shared) + 1] = {{"input", path}};
     command_line line = {
         .command = replaces_scene ? "view" : "load", .settings = settings, .count = 1};
@@ -69,12 +68,12 @@ static vn_status read_dropped(const command_line *whole, const char *path, vn_pr
     return exit_status == EXIT_SUCCESS ? VN_OK : err->status;
 }
 
-static vn_status read_file(void *user, const char *path, vn_progress progress, viewer_scene *out,
-                           vn_error *err)
+static vn_status read_file(void *user, const char *path, bool replaces_scene, vn_progress progress,
+                           viewer_scene *out, vn_error *err)
 {
     viewing *asked = user;
     if (path)
-        return read_dropped(asked->line, path, progress, out, err);
+        return read_dropped(asked->line, path, replaces_scene, progress, out, err);
     json_t *result;
     asked->exit_status =
         set_up_scene(asked->line, host_for(asked->line, &progress), out, &result, err);

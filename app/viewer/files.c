@@ -4,11 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-bool viewer_is_scene_file(const char *path)
-{
-    return vn_source_is_scene_file(&VN_INIT(vn_source, .name = path));
-}
-
 /* The first of STEM-001.EXTENSION, STEM-002.EXTENSION and so on that no file has. */
 static void choose_free_name(char path[PATH_MAX], const char *stem, const char *extension)
 {

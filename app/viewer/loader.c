@@ -88,9 +88,11 @@ static int read_file(void *user)
 {
     loader *l = user;
     const char *file = *l->path ? l->path : l->session->only_input;
-    l->scene_file = file && viewer_is_scene_file(file) ? file : NULL;
-    vn_status status = l->session->read_file(l->session->user, *l->path ? l->path : NULL,
-                                             (vn_progress){on_progress, l}, &l->read, &l->err);
+    if (file && vn_source_is_scene_file(&VN_INIT(vn_source, .name = file)))
+        l->scene_file = file;
+    vn_status status =
+        l->session->read_file(l->session->user, *l->path ? l->path : NULL, replaces_scene(l),
+                              (vn_progress){on_progress, l}, &l->read, &l->err);
     if (!status)
         status = read_clouds(l);
     l->done = true;

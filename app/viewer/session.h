@@ -35,10 +35,10 @@ typedef struct {
     const char *save_path;   /* where every save goes; NULL: to the scene file that is open */
 
     /* Reads one file, or for NULL the program's inputs, into a new scene. The viewer takes that
-       even after a failure, and continues any loading. For the inputs and for a scene file it also
-       poses the camera. It runs on a thread of its own. */
-    vn_status (*read_file)(void *user, const char *path, vn_progress progress, viewer_scene *out,
-                           vn_error *err);
+       even after a failure, and continues any loading. The inputs and a scene file replace the
+       scene on show, so for them it also poses the camera. It runs on a thread of its own. */
+    vn_status (*read_file)(void *user, const char *path, bool replaces_scene, vn_progress progress,
+                           viewer_scene *out, vn_error *err);
     /* Puts a message of the library in the program's own words. */
     void (*reword)(const char *message, char *text, size_t size);
     void *user;
@@ -56,9 +56,6 @@ void viewer_disconnect(void);
 /* Opens the window, and returns when the user closes it. It fails if the inputs do: at once, or if
    some of them were already on show, when it is closed. */
 vn_status viewer_run(viewer_session *session, vn_error *err);
-/* A scene file replaces the scene, and any other file joins it. This opens the file, so it is not
-   for the window's thread. */
-bool viewer_is_scene_file(const char *path);
 
 VN_END_DECLS
 #endif
